@@ -1,0 +1,35 @@
+# Gives one of Kex's own targets Kex's warnings, which users' targets never see.
+function(kex_set_warnings target)
+  if(Kex_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Werror)
+  endif()
+endfunction()
+
+# Defines Kex::<name> from the current folder, whose include/ holds its headers.
+function(kex_add_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC_LIBRARIES;PRIVATE_LIBRARIES")
+  set(target kex_${name})
+  if(arg_SOURCES)
+    set(scope PUBLIC)
+    add_library(${target} ${arg_SOURCES})
+    target_link_libraries(${target} PRIVATE ${arg_PRIVATE_LIBRARIES})
+    set_target_properties(
+      ${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INSTALL_RPATH "$ORIGIN"
+                           INSTALL_RPATH_USE_LINK_PATH ON
+    )
+    kex_set_warnings(${target})
+  else()
+    set(scope INTERFACE)
+    add_library(${target} INTERFACE)
+  endif()
+  add_library(Kex::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(${target} ${scope} cxx_std_20)
+  target_link_libraries(${target} ${scope} ${arg_PUBLIC_LIBRARIES})
+
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.hpp)
+  target_sources(${target} ${scope} FILE_SET HEADERS BASE_DIRS include FILES ${headers})
+  if(Kex_ENABLE_INSTALL)
+    install(TARGETS ${target} EXPORT KexTargets FILE_SET HEADERS)
+  endif()
+endfunction()

@@ -1,0 +1,1 @@
+kex_add_tests(common SOURCES any_space.cpp)
