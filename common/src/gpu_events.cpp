@@ -1,0 +1,113 @@
+// Events of CUDA and HIP.
+
+#include <Kokkos_Macros.hpp>
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include <kex/detail/gpu_runtime.hpp>
+#include <kex/detail/stream.hpp>
+
+namespace kex::detail {
+namespace {
+
+using NativeEvent = KEX_GPU(Event_t);
+
+gpu::Stream native(const Stream& stream) {
+  return static_cast<gpu::Stream>(const_cast<void*>(stream.handle));
+}
+
+/// Creating an event costs more than recording it, so they are used again.
+class SpareEvents {
+ public:
+  NativeEvent take(int device) {
+    {
+      const std::scoped_lock lock(mutex_);
+      if (auto& spare = by_device_[device]; !spare.empty()) {
+        const NativeEvent event = spare.back();
+        spare.pop_back();
+        return event;
+      }
+    }
+    const gpu::DeviceScope scope(device);
+    NativeEvent event{};
+    gpu::check(KEX_GPU(EventCreateWithFlags)(&event, KEX_GPU(EventDisableTiming)),
+               "creating an event");
+    return event;
+  }
+
+  void put(int device, NativeEvent event) {
+    const std::scoped_lock lock(mutex_);
+    by_device_[device].push_back(event);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<int, std::vector<NativeEvent>> by_device_;
+};
+
+// Never destroyed: a static object may hold an event.
+SpareEvents& spare_events() {
+  static auto* const spare = new SpareEvents;
+  return *spare;
+}
+
+class GpuEvent final : public Event {
+ public:
+  explicit GpuEvent(const Stream& stream)
+      : Event(stream.id), device_(stream.gpu), event_(spare_events().take(device_)) {}
+  ~GpuEvent() override { spare_events().put(device_, event_); }
+
+  NativeEvent get() const { return event_; }
+
+ private:
+  bool query() const override {
+    const gpu::Status status = KEX_GPU(EventQuery)(event_);
+    if (status == KEX_GPU(ErrorNotReady)) {
+      (void)KEX_GPU(GetLastError)();
+      return false;
+    }
+    gpu::check(status, "work on the device");
+    return true;
+  }
+
+  void synchronize() const override {
+    gpu::check(KEX_GPU(EventSynchronize)(event_), "work on the device");
+  }
+
+  int device_;
+  NativeEvent event_;
+};
+
+struct GpuBackend final : Backend {
+  EventPtr record(const Stream& stream) const override {
+    auto event = std::make_shared<GpuEvent>(stream);
+    gpu::check(KEX_GPU(EventRecord)(event->get(), native(stream)), "recording an event");
+    return event;
+  }
+
+  void wait(const Stream& stream, const Event& event) const override {
+    const auto* own = dynamic_cast<const GpuEvent*>(&event);
+    if (!own) return event.wait();
+    gpu::check(KEX_GPU(StreamWaitEvent)(native(stream), own->get(), 0), "waiting for an event");
+  }
+};
+
+}  // namespace
+
+Stream gpu_stream(const void* handle, int device) {
+  static const GpuBackend backend;
+  Stream stream{.side = Side::device, .gpu = device, .backend = &backend, .handle = handle};
+  // A handle will not do as an id: a new stream may get that of one which still has work.
+#if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 12000
+  unsigned long long id = 0;
+  gpu::check(cudaStreamGetId(native(stream), &id), "identifying a stream");
+  stream.id = id + 1;
+#endif
+  return stream;
+}
+
+}  // namespace kex::detail
+#endif
