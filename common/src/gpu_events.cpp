@@ -15,7 +15,7 @@ namespace {
 
 using NativeEvent = KEX_GPU(Event_t);
 
-gpu::Stream native(const Stream& stream) {
+gpu::Stream native(const WorkStream& stream) {
   return static_cast<gpu::Stream>(const_cast<void*>(stream.handle));
 }
 
@@ -56,7 +56,7 @@ SpareEvents& spare_events() {
 
 class GpuEvent final : public Event {
  public:
-  explicit GpuEvent(const Stream& stream)
+  explicit GpuEvent(const WorkStream& stream)
       : Event(stream.id), device_(stream.gpu), event_(spare_events().take(device_)) {}
   ~GpuEvent() override { spare_events().put(device_, event_); }
 
@@ -82,13 +82,13 @@ class GpuEvent final : public Event {
 };
 
 struct GpuBackend final : Backend {
-  EventPtr record(const Stream& stream) const override {
+  EventPtr record(const WorkStream& stream) const override {
     auto event = std::make_shared<GpuEvent>(stream);
     gpu::check(KEX_GPU(EventRecord)(event->get(), native(stream)), "recording an event");
     return event;
   }
 
-  void wait(const Stream& stream, const Event& event) const override {
+  void wait(const WorkStream& stream, const Event& event) const override {
     const auto* own = dynamic_cast<const GpuEvent*>(&event);
     if (!own) return event.wait();
     gpu::check(KEX_GPU(StreamWaitEvent)(native(stream), own->get(), 0), "waiting for an event");
@@ -97,9 +97,9 @@ struct GpuBackend final : Backend {
 
 }  // namespace
 
-Stream gpu_stream(const void* handle, int device) {
+WorkStream gpu_stream(const void* handle, int device) {
   static const GpuBackend backend;
-  Stream stream{.side = Side::device, .gpu = device, .backend = &backend, .handle = handle};
+  WorkStream stream{.side = Side::device, .gpu = device, .backend = &backend, .handle = handle};
   // A handle will not do as an id: a new stream may get that of one which still has work.
 #if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 12000
   unsigned long long id = 0;

@@ -95,19 +95,19 @@ struct Late : Kokkos::DefaultHostExecutionSpace {
 };
 
 struct LateBackend final : detail::Backend {
-  static const Late& late(const detail::Stream& stream) {
+  static const Late& late(const detail::WorkStream& stream) {
     return *static_cast<const Late*>(stream.handle);
   }
 
-  detail::EventPtr record(const detail::Stream& stream) const override {
+  detail::EventPtr record(const detail::WorkStream& stream) const override {
     return std::make_shared<LateEvent>(late(stream).work);
   }
 
-  void wait(const detail::Stream& stream, const detail::Event& event) const override {
+  void wait(const detail::WorkStream& stream, const detail::Event& event) const override {
     submit(stream, static_cast<const LateEvent&>(event).waiter());
   }
 
-  void submit(const detail::Stream& stream, const std::function<void()>& task) const override {
+  void submit(const detail::WorkStream& stream, const std::function<void()>& task) const override {
     late(stream).work->push(task);
   }
 };
@@ -137,7 +137,7 @@ inline void stall(const Late& stream, long long = 0) {
 
 template <>
 struct kex::detail::StreamTraits<kex::test::Late> {
-  static Stream describe(const test::Late& late) {
+  static WorkStream describe(const test::Late& late) {
     static const test::LateBackend backend;
     return {.backend = &backend, .handle = &late, .id = late.work->id};
   }

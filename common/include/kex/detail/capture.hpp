@@ -27,7 +27,7 @@ struct Captured;
 
 struct CapturedKind {
   /// Binds all of a functor's arrays to `stream`, calls `launch`, and lets them go.
-  void (*bind)(const char* call, const Stream& stream, std::span<const Captured> arrays,
+  void (*bind)(const char* call, const WorkStream& stream, std::span<const Captured> arrays,
                FunctionRef launch);
 };
 

@@ -21,7 +21,7 @@ inline constexpr bool is_synchronous<Kokkos::OpenMP> = true;
 /// For a space without events: a fence stands in for one.
 template <class Exec>
 struct FencingBackend final : Backend {
-  EventPtr record(const Stream& stream) const override {
+  EventPtr record(const WorkStream& stream) const override {
     static_cast<const Exec*>(stream.handle)->fence("kex::record_event");
     return nullptr;
   }
@@ -30,7 +30,7 @@ struct FencingBackend final : Backend {
 /// Specialised for each execution space that has events.
 template <class Exec>
 struct StreamTraits {
-  static Stream describe(const Exec& exec) {
+  static WorkStream describe(const Exec& exec) {
     if constexpr (is_synchronous<Exec>) {
       return {};
     } else {
@@ -43,17 +43,17 @@ struct StreamTraits {
 #ifdef KEX_HAS_GPU_RUNTIME
 template <>
 struct StreamTraits<gpu::Exec> {
-  static Stream describe(const gpu::Exec& exec) {
+  static WorkStream describe(const gpu::Exec& exec) {
     return gpu_stream(gpu::stream_of(exec), gpu::device_of(exec));
   }
 };
 #endif
 
 /// A Place without its type, for compiled code. It refers to the Place and must not outlive it.
-class Queue : public Stream {
+class Queue : public WorkStream {
  public:
   template <class Exec>
-  explicit Queue(const Place<Exec>& place) : Stream(StreamTraits<Exec>::describe(place.exec)) {
+  explicit Queue(const Place<Exec>& place) : WorkStream(StreamTraits<Exec>::describe(place.exec)) {
     side = place.side;
   }
 };

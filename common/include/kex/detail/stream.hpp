@@ -47,21 +47,21 @@ class Event {
 /// Null stands for work that is already complete.
 using EventPtr = std::shared_ptr<const Event>;
 
-struct Stream;
+struct WorkStream;
 
-/// What one kind of asynchronous execution space does for a Stream.
+/// What one kind of asynchronous execution space does for a WorkStream.
 class Backend {
  public:
-  virtual EventPtr record(const Stream& stream) const = 0;
-  virtual void wait(const Stream& /*stream*/, const Event& event) const { event.wait(); }
-  virtual void submit(const Stream& /*stream*/, const std::function<void()>& task) const { task(); }
+  virtual EventPtr record(const WorkStream& stream) const = 0;
+  virtual void wait(const WorkStream& /*stream*/, const Event& event) const { event.wait(); }
+  virtual void submit(const WorkStream& /*stream*/, const std::function<void()>& task) const { task(); }
 
  protected:
   ~Backend() = default;
 };
 
 /// An instance's line of work. The default one is the calling thread.
-struct Stream {
+struct WorkStream {
   Side side = Side::host;
   int gpu = -1;                      ///< the device's number, for a CUDA or HIP stream
   const Backend* backend = nullptr;  ///< null if work is complete when its launch returns
@@ -90,6 +90,6 @@ struct Stream {
 };
 
 /// Describes a CUDA or HIP stream. Defined only in builds that have one of them.
-Stream gpu_stream(const void* handle, int device);
+WorkStream gpu_stream(const void* handle, int device);
 
 }  // namespace kex::detail
