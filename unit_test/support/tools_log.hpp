@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kex::test {
@@ -41,6 +42,8 @@ ToolsLog record_tools(const Action& action) {
   tools::set_begin_parallel_scan_callback(kernel);
   tools::set_begin_fence_callback([](const char* label, std::uint32_t instance, std::uint64_t*) {
     const std::scoped_lock lock(mutex);
+    // Kokkos fences for any tool's sake; those fences are not the program's.
+    if (std::string_view(label).starts_with("Kokkos::Tools::")) return;
     const auto global = tools::int_for_synchronization_reason(
         tools::SpecialSynchronizationCases::GlobalDeviceSynchronization);
     if (tools::identifier_from_devid(instance).instance_id == global) {

@@ -1,0 +1,45 @@
+kex_add_module(
+  forall
+  SOURCES src/device/grid.cpp src/host/driver.cpp src/host/staging.cpp src/host/threads.cpp
+          src/host/tiles.cpp src/index_space.cpp src/isa.cpp src/overlap.cpp src/plan.cpp
+          src/shapes.cpp src/temporary.cpp src/work.cpp
+  PUBLIC_LIBRARIES Kex::common
+)
+
+# libmvec has every function that Kex needs from glibc 2.35 on.
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES mvec)
+check_cxx_source_compiles(
+  "extern \"C\" void _ZGVeN16v_erfcf(); int main() { _ZGVeN16v_erfcf(); }" Kex_HAVE_LIBMVEC
+)
+if(NOT Kex_HAVE_LIBMVEC)
+  message(STATUS "Kex: no complete libmvec for x86-64, so host math functions stay scalar")
+  return()
+endif()
+
+target_sources(kex_forall PRIVATE src/math/scalar.cpp)
+target_compile_definitions(kex_forall PUBLIC KEX_VECTOR_MATH)
+target_link_libraries(kex_forall PRIVATE mvec m)
+
+set(flags_baseline "")
+set(flags_avx -mavx)
+set(flags_avx2 -mavx2 -mfma)
+set(flags_avx512 -mavx512f -mavx512vl -mavx512dq -mavx512bw -mfma -mprefer-vector-width=512)
+foreach(isa IN ITEMS baseline avx avx2 avx512)
+  set(target kex_math_${isa})
+  add_library(${target} OBJECT src/math/vector.cpp)
+  target_include_directories(${target} PRIVATE include)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_compile_definitions(${target} PRIVATE KEX_ISA_${isa})
+  # Link-time optimisation would drop the vector symbols, which only later code calls.
+  target_compile_options(
+    ${target} PRIVATE ${flags_${isa}} -O3 -fno-lto -fno-fast-math -fno-math-errno
+                      -fno-trapping-math -ffp-contract=off
+  )
+  set_target_properties(
+    ${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF
+                         CXX_VISIBILITY_PRESET default
+  )
+  kex_set_warnings(${target})
+  target_sources(kex_forall PRIVATE $<TARGET_OBJECTS:${target}>)
+endforeach()

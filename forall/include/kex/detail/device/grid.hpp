@@ -1,0 +1,83 @@
+#pragma once
+
+// How a loop nest is numbered for a device launch, which counts in 32 bits.
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <functional>
+
+#include <kex/detail/plan.hpp>
+
+namespace kex::detail {
+
+/// Divides numbers below 2^31 by a constant, with a multiplication and a shift.
+class Divisor {
+ public:
+  Divisor() = default;
+  explicit Divisor(std::uint32_t divisor);
+
+  /// Divides `n` in place and returns the remainder.
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_digit(std::uint32_t& n) const {
+    const auto high = static_cast<std::uint32_t>((std::uint64_t{n} * multiplier_) >> 32U);
+    const std::uint32_t quotient = (high + n) >> shift_;
+    const std::uint32_t digit = n - quotient * divisor_;
+    n = quotient;
+    return digit;
+  }
+
+ private:
+  std::uint32_t divisor_;
+  std::uint32_t multiplier_;
+  std::uint32_t shift_;
+};
+
+/// How the cells of a launch lie over a nest. A cell is `width` entries of the innermost
+/// dimension. Cells are numbered in tiles of 2^column_bits by 2^row_bits, the rows being those of
+/// the dimension `row_dimension`.
+struct GridShape {
+  int width = 1;
+  int padding = 0;  ///< how far before a row's start its first cell may begin
+  int column_bits = 0;
+  int row_bits = 0;
+  int row_dimension = 1;
+};
+
+/// One launch. Its dimensions are the nest's, with `row_dimension` and 1 exchanged.
+struct Grid {
+  std::uint32_t cells;
+  int rank;
+  std::int32_t columns;
+  std::uint32_t rows;
+  std::uint32_t column_bits;
+  std::uint32_t row_bits;
+  Divisor digits[max_dimensions];
+};
+
+/// Covers a nest with as few grids as 32 bits allow, and calls `launch` with each
+/// grid and the index in the nest where it starts.
+void for_each_grid(const Nest& nest, const GridShape& shape,
+                   const std::function<void(const Grid&, const Indices&)>& launch);
+
+/// The shape for a plan whose kernel can take packs of `width` entries, or single entries.
+GridShape shape_for(const Plan& plan, int width);
+
+/// A thread takes a cell in each of its turns, spaced so that a warp's cells are always adjacent.
+struct Interleave {
+  static constexpr std::uint32_t group = 64;
+
+  static std::uint32_t threads(std::uint32_t cells, std::uint32_t turns) {
+    return static_cast<std::uint32_t>(divide_up(cells, std::int64_t{group} * turns)) * group;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t cell(std::uint32_t thread, std::uint32_t turn,
+                                                        std::uint32_t turns) {
+    return (thread / group * turns + turn) * group + thread % group;
+  }
+};
+
+/// The hint keeps a large functor out of constant memory, whose reuse makes the host wait.
+template <class Exec>
+using DevicePolicy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>,
+                                         Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+
+}  // namespace kex::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <kex/detail/device/kernel.hpp>
+
+namespace kex::detail {
+
+/// What has been combined so far. The operator need not have an identity, so it may be nothing.
+template <class T>
+struct Partial {
+  T value;
+  int started;
+};
+
+/// Where a reduction that does not wait leaves its result. Later launches add to the earlier.
+template <class Total, class Out>
+struct DeviceResult {
+  Out* address;  ///< null if the host takes the result
+  Total initial;
+  bool first;
+};
+
+template <class M, class Combine, class Total, class Out, int Width>
+struct ReduceKernel;
+
+template <class F, class Outs, class Lead, class... Other, class... Argument, class Combine,
+          class Total, class Out, int Width>
+struct ReduceKernel<Mapping<F, Outs, List<Lead, Other...>, Argument...>, Combine, Total, Out,
+                    Width> {
+  using M = Mapping<F, Outs, List<Lead, Other...>, Argument...>;
+  using Finder = Cells<1 + sizeof...(Other), Width, sizeof(typename Lead::type)>;
+  using Cell = typename Finder::Cell;
+  using value_type = Partial<Total>;
+
+  struct Sum {
+    const ReduceKernel& kernel;
+    value_type& partial;
+
+    template <class Result>
+    KOKKOS_FORCEINLINE_FUNCTION void take(const Cell& cell, int lane, const Result& result) {
+      if (lane >= cell.lanes.begin && lane < cell.lanes.end) {
+        kernel.join(partial, {convert<Total>(result), 1});
+      }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void finish(const Cell&) {}
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread, value_type& partial) const {
+    Sum sum{*this, partial};
+    CellMapper<M, Width, cells_per_thread<Width>>::map(mapping, cells, thread, sum);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void init(value_type& partial) const {
+    partial = {result.initial, 0};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void join(value_type& partial, const value_type& other) const {
+    if (other.started == 0) return;
+    partial.value =
+        partial.started != 0 ? convert<Total>(combine(partial.value, other.value)) : other.value;
+    partial.started = 1;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void final(value_type& partial) const {
+    const bool continues = result.address != nullptr && !result.first;
+    value_type total{continues ? convert<Total>(*result.address) : result.initial, 1};
+    join(total, partial);
+    partial = total;
+    if (result.address != nullptr) *result.address = convert<Out>(total.value);
+  }
+
+  M mapping;
+  Combine combine;
+  Finder cells;
+  DeviceResult<Total, Out> result;
+};
+
+/// Combines a plan of inputs into `result`: at its address, or else into its `initial` value.
+template <class Exec, class F, class Outs, class... In, class... Argument, class Combine,
+          class Total, class Out>
+void reduce_on_device(const Exec& exec, std::string_view label,
+                      const Mapping<F, Outs, List<In...>, Argument...>& mapping,
+                      const Combine& combine, const Plan& plan, DeviceResult<Total, Out>& result) {
+  using M = Mapping<F, Outs, List<In...>, Argument...>;
+  for_each_launch<pack_width<typename In::type...>>(
+      plan, [&](auto width, const GridShape& shape, const Grid& grid, const Indices& origin) {
+        constexpr int chosen = decltype(width)::value;
+        // An empty reduction still runs one idle group, for `final` to write the initial value.
+        const DevicePolicy<Exec> policy(
+            exec, 0, Interleave::threads(std::max(grid.cells, 1U), cells_per_thread<chosen>));
+        const ReduceKernel<M, Combine, Total, Out, chosen> kernel{
+            mapping, combine, {plan, shape, grid, origin}, result};
+        // Both forms are one kernel: a result View without data is not written, or waited for.
+        Partial<Total> total{result.initial, 0};
+        using Target = Kokkos::View<Partial<Total>, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+        Kokkos::parallel_reduce(std::string(label), policy, kernel,
+                                Target(result.address == nullptr ? &total : nullptr));
+        if (result.address == nullptr) {
+          exec.fence("kex::entrywise_reduce::result");
+          result.initial = total.value;
+        }
+        result.first = false;
+      });
+}
+
+}  // namespace kex::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace kex::detail {
+
+/// A reference to a callable that takes the number of a share of the work.
+class ShareFunction {
+ public:
+  template <class F>
+  explicit ShareFunction(const F& f)
+      : object_(&f),
+        call_([](const void* object, int share) { (*static_cast<const F*>(object))(share); }) {}
+
+  void operator()(int share) const { call_(object_, share); }
+
+ private:
+  const void* object_;
+  void (*call_)(const void*, int);
+};
+
+/// What one entry of a type of loop took when it last ran, in seconds. Before that it counts as
+/// slow, since threads started in vain cost less than threads left idle.
+struct LoopCost {
+  std::atomic<float> seconds{1e-6F};
+};
+
+/// A host execution-space instance and a kernel's label, for compiled code.
+class HostThreads {
+ public:
+  int count() const { return count_; }
+
+  /// How many threads are worth starting for this loop: one or all.
+  int worth(const LoopCost& cost, std::int64_t entries) const;
+
+  /// Calls `body` for each share, as one kernel on the instance, and waits. A loop that is not
+  /// worth threads runs on this one, after the instance's earlier work.
+  void run(LoopCost& cost, std::int64_t entries, int shares, ShareFunction body) const;
+
+  virtual void fence() const = 0;
+
+ protected:
+  explicit HostThreads(int count) : count_(count) {}
+  ~HostThreads() = default;
+  virtual void parallel_for(int shares, ShareFunction body) const = 0;
+
+ private:
+  int count_;
+};
+
+/// It refers to its arguments and must not outlive them.
+template <class Exec>
+class ThreadsOf final : public HostThreads {
+ public:
+  ThreadsOf(const Exec& exec, std::string_view label)
+      : HostThreads(exec.concurrency()), exec_(exec), label_(label) {}
+
+  void fence() const override { exec_.fence("kex::wait"); }
+
+ private:
+  void parallel_for(int shares, ShareFunction body) const override {
+    using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
+    Kokkos::parallel_for(std::string(label_), Policy(exec_, 0, shares, Kokkos::ChunkSize(1)), body);
+    fence();
+  }
+
+  const Exec& exec_;
+  std::string_view label_;
+};
+
+}  // namespace kex::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+// Whether strided arrays, none of them empty, share memory.
+
+#include <kex/detail/operand.hpp>
+
+namespace kex::detail {
+
+/// Exact: whether two of its indices give the same entry.
+bool overlaps_itself(const Operand& array);
+
+/// Exact: whether they share a byte.
+bool overlap(const Operand& a, const Operand& b);
+
+/// Whether writing `output` may change an entry of `input` that another index has still to read.
+/// Where strides are too tangled to decide quickly, it says yes.
+bool may_clobber(const Operand& output, const Operand& input);
+
+}  // namespace kex::detail
