@@ -27,7 +27,8 @@ void run_lambda_with_captures() {
   const View<Exec, double*> y("y", 4);
   const float shift = 0.5F;
   kex::entrywise(
-      Exec(), y, KOKKOS_LAMBDA(double scale, int i) { return scale * table(i) + shift; }, 2.0, index);
+      Exec(), y, KOKKOS_LAMBDA(double scale, int i) { return scale * table(i) + shift; }, 2.0,
+      index);
   EXPECT_THAT(to_vector(y), ElementsAre(60.5, 20.5, 40.5, 60.5));
 }
 
@@ -61,7 +62,9 @@ struct Split {
   KOKKOS_FUNCTION Kokkos::pair<Particle, bool> operator()(const Particle& p) const {
     return {{p.y, p.z, p.x}, p.x > 0};
   }
-  KOKKOS_FUNCTION Kokkos::Array<int, 3> operator()(int n) const { return {n / 100, n / 10 % 10, n % 10}; }
+  KOKKOS_FUNCTION Kokkos::Array<int, 3> operator()(int n) const {
+    return {n / 100, n / 10 % 10, n % 10};
+  }
 };
 
 TYPED_TEST(Entrywise, WritesSeveralOutputs) {
@@ -78,7 +81,8 @@ TYPED_TEST(Entrywise, ShiftsStructsWithinOneArray) {
   kex::entrywise(TypeParam(), kex::outputs(Kokkos::subview(p, std::pair(1, 3)), positive), Split{},
                  Kokkos::subview(p, std::pair(0, 2)));
   using testing::FieldsAre;
-  EXPECT_THAT(to_vector(p), ElementsAre(FieldsAre(1, 2, 3), FieldsAre(2, 3, 1), FieldsAre(5, 6, -4)));
+  EXPECT_THAT(to_vector(p),
+              ElementsAre(FieldsAre(1, 2, 3), FieldsAre(2, 3, 1), FieldsAre(5, 6, -4)));
   EXPECT_THAT(to_vector(positive), ElementsAre(true, false));
 }
 
@@ -108,7 +112,9 @@ TYPED_TEST(Entrywise, RoundsAlikeAtEveryPositionAndLength) {
   }
 #endif
   for (int end = 4; end < 300; end += 7) {
-    const auto part = [&](const auto& view) { return Kokkos::subview(view, std::pair(end % 4, end)); };
+    const auto part = [&](const auto& view) {
+      return Kokkos::subview(view, std::pair(end % 4, end));
+    };
     kex::entrywise(TypeParam(), part(y), DifferenceOfSquares{}, part(a), part(b));
     ASSERT_THAT(to_vector(y), Each(expected)) << end;
   }
@@ -116,11 +122,15 @@ TYPED_TEST(Entrywise, RoundsAlikeAtEveryPositionAndLength) {
 
 TYPED_TEST(Entrywise, RefusesShapesThatDiffer) {
   const View<TypeParam, int**> y("y", 3, 4);
-  const auto add = [&](const auto& x) { return [=] { kex::entrywise(TypeParam(), y, ops::add, y, x); }; };
+  const auto add = [&](const auto& x) {
+    return [=] { kex::entrywise(TypeParam(), y, ops::add, y, x); };
+  };
   EXPECT_THAT(add(View<TypeParam, int**>("x", 4, 3)),
-              throws<kex::ShapeError>("kex::entrywise", "\"x\" has shape (4, 3)", "\"y\" has shape (3, 4)"));
+              throws<kex::ShapeError>("kex::entrywise", "\"x\" has shape (4, 3)",
+                                      "\"y\" has shape (3, 4)"));
   EXPECT_THAT(add(View<TypeParam, int**>("x", 1, 4)), throws<kex::ShapeError>("kex::broadcast"));
-  EXPECT_THAT(add(kex::broadcast(View<TypeParam, int*>("x", 3))), throws<kex::ShapeError>("(3)", "(3, 4)"));
+  EXPECT_THAT(add(kex::broadcast(View<TypeParam, int*>("x", 3))),
+              throws<kex::ShapeError>("(3)", "(3, 4)"));
   EXPECT_THAT(add(View<TypeParam, int**>()), throws<kex::ShapeError>("unlabelled", "(0, 0)"));
   EXPECT_THAT(add(View<TypeParam, int>()), throws<kex::AccessError>("no memory"));
 }
@@ -129,9 +139,13 @@ TYPED_TEST(Entrywise, RefusesOutputsThatOverlap) {
   const auto x = to_view<TypeParam, int>({123, 456});
   const auto y = to_view<TypeParam, int>({7, 7, 7, 7, 7}, "y");
   const auto pair_at = [&](int i) { return Kokkos::subview(y, std::pair(i, i + 2)); };
-  EXPECT_THAT([&] { kex::entrywise(TypeParam(), kex::outputs(pair_at(0), pair_at(3), pair_at(2)), Split{}, x); },
-              throws<kex::AccessError>("output \"y\" overlaps output \"y\""));
-  const View<TypeParam, int**, Kokkos::LayoutStride> folded(y.data(), Kokkos::LayoutStride(3, 1, 2, 2));
+  EXPECT_THAT(
+      [&] {
+        kex::entrywise(TypeParam(), kex::outputs(pair_at(0), pair_at(3), pair_at(2)), Split{}, x);
+      },
+      throws<kex::AccessError>("output \"y\" overlaps output \"y\""));
+  const View<TypeParam, int**, Kokkos::LayoutStride> folded(y.data(),
+                                                            Kokkos::LayoutStride(3, 1, 2, 2));
   EXPECT_THAT([&] { kex::entrywise(TypeParam(), folded, ops::identity, 0); },
               throws<kex::AccessError>("share an entry"));
   EXPECT_THAT(to_vector(y), Each(7));
@@ -139,7 +153,8 @@ TYPED_TEST(Entrywise, RefusesOutputsThatOverlap) {
 
 TYPED_TEST(Entrywise, LaunchesNothingWhenEmpty) {
   const View<TypeParam, int**> none(nullptr, 0, 5);
-  const auto log = kex::test::record_tools([&] { kex::entrywise(TypeParam(), none, ops::add, none, none); });
+  const auto log =
+      kex::test::record_tools([&] { kex::entrywise(TypeParam(), none, ops::add, none, none); });
   EXPECT_THAT(log.kernels, IsEmpty());
 }
 
@@ -149,7 +164,8 @@ TYPED_TEST(Entrywise, IsOneLabelledKernelOnItsInstance) {
     const View<TypeParam, int**> m("m", n, 2);
     const auto even = Kokkos::subview(m, Kokkos::ALL, 0);
     const auto odd = Kokkos::subview(m, Kokkos::ALL, 1);
-    const auto log = kex::test::record_tools([&] { kex::entrywise("sum", exec, even, ops::add, even, odd); });
+    const auto log =
+        kex::test::record_tools([&] { kex::entrywise("sum", exec, even, ops::add, even, odd); });
     ASSERT_EQ(log.kernels.size(), 1U);
     EXPECT_EQ(log.kernels[0].label, "sum");
     EXPECT_EQ(log.kernels[0].instance, Kokkos::Tools::Experimental::device_id(exec));

@@ -34,7 +34,8 @@ TYPED_TEST(Forall, VisitsEachIndexOnce) {
 }
 
 TYPED_TEST(Forall, TakesIndicesBeyondInt) {
-  for (const std::int64_t first : {std::int64_t{-5}, std::int64_t{INT32_MAX} - 50, INT64_MIN, INT64_MAX - 100}) {
+  for (const std::int64_t first :
+       {std::int64_t{-5}, std::int64_t{INT32_MAX} - 50, INT64_MIN, INT64_MAX - 100}) {
     const Count<TypeParam> count{View<TypeParam, int*>("hits", 100), first};
     kex::forall(TypeParam(), kex::bounds({first}, {first + 100}), count);
     EXPECT_THAT(to_vector(count.hits), Each(1)) << first;
@@ -76,8 +77,9 @@ TYPED_TEST(Forall, TakesRankEightAndRefusesOverflow) {
   const CountCorners<TypeParam> count{View<TypeParam, int*>("hits", 256)};
   kex::forall(TypeParam(), kex::bounds({0, 0, 0, 0, 0, 0, 0, 0}, {2, 2, 2, 2, 2, 2, 2, 2}), count);
   kex::forall(TypeParam(), kex::bounds({1, 0}, {0, 2}), count);
-  EXPECT_THAT([&] { kex::forall("huge", TypeParam(), kex::bounds({0, 0}, {1LL << 32, 1LL << 32}), count); },
-              kex::test::throws<kex::Error>("\"huge\"", "2^63"));
+  EXPECT_THAT(
+      [&] { kex::forall("huge", TypeParam(), kex::bounds({0, 0}, {1LL << 32, 1LL << 32}), count); },
+      kex::test::throws<kex::Error>("\"huge\"", "2^63"));
   EXPECT_THAT(to_vector(count.hits), Each(1));
 }
 

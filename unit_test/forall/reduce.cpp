@@ -89,7 +89,8 @@ TYPED_TEST(Reduce, GivesTheSameBitsEveryTime) {
     double exact = 0;
     for (float& value : values) exact += value = std::uniform_real_distribution<float>()(random);
     const auto sum = [&] {
-      return kex::entrywise_reduce(TypeParam(), ops::add, 0.0F, ops::identity, to_view<TypeParam>(values));
+      return kex::entrywise_reduce(TypeParam(), ops::add, 0.0F, ops::identity,
+                                   to_view<TypeParam>(values));
     };
     const float first = sum();
     EXPECT_NEAR(first, exact, 1e-6 * exact);

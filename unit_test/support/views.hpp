@@ -22,7 +22,8 @@ template <class View>
 std::vector<typename View::non_const_value_type> to_vector(const View& view) {
   Kokkos::fence();
   const auto mirror = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
-  return std::vector<typename View::non_const_value_type>(mirror.data(), mirror.data() + mirror.size());
+  return std::vector<typename View::non_const_value_type>(mirror.data(),
+                                                          mirror.data() + mirror.size());
 }
 
 /// 0, 1, 2, ...

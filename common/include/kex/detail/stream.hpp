@@ -54,7 +54,9 @@ class Backend {
  public:
   virtual EventPtr record(const WorkStream& stream) const = 0;
   virtual void wait(const WorkStream& /*stream*/, const Event& event) const { event.wait(); }
-  virtual void submit(const WorkStream& /*stream*/, const std::function<void()>& task) const { task(); }
+  virtual void submit(const WorkStream& /*stream*/, const std::function<void()>& task) const {
+    task();
+  }
 
  protected:
   ~Backend() = default;

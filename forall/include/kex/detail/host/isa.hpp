@@ -28,9 +28,11 @@ void require_valid_isa();
 #define KEX_LOOP __attribute__((flatten, optimize("fp-contract=off", "vect-cost-model=dynamic")))
 #define KEX_SCALAR_LOOP __attribute__((flatten, optimize("fp-contract=off", "no-tree-vectorize")))
 #define KEX_AVX2_LOOP KEX_LOOP __attribute__((target("avx2,fma")))
-#define KEX_AVX512_LOOP                                                                        \
-  KEX_LOOP __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma,prefer-vector-width=" \
-                                 "512")))
+#define KEX_AVX512_LOOP                                                    \
+  KEX_LOOP                                                                 \
+  __attribute__((                                                          \
+      target("avx512f,avx512vl,avx512dq,avx512bw,fma,prefer-vector-width=" \
+             "512")))
 #define KEX_INDEPENDENT _Pragma("GCC ivdep")
 #else
 #define KEX_LOOP
