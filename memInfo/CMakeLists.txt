@@ -1,5 +1,4 @@
-# Only mem_info.cpp and the program include Kokkos: the lanes guest and windows build the rest alone.
-set(sources src/bytes.cpp src/mem_info.cpp src/readings.cpp src/report.cpp)
+set(sources src/bytes.cpp src/readings.cpp src/report.cpp)
 set(libraries "")
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   include(KexHwloc)
@@ -21,6 +20,34 @@ else()
   message(FATAL_ERROR "Kex::memInfo does not know ${CMAKE_SYSTEM_NAME}. Set Kex_ENABLE_MEMINFO=OFF.")
 endif()
 
+# Objects that see no Kokkos, and so never wait for a GPU compiler.
+function(kex_add_plain_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE include ${PROJECT_SOURCE_DIR}/common/include)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  kex_set_warnings(${target})
+endfunction()
+
+kex_add_plain_objects(kex_memInfo_host ${sources})
+target_link_libraries(kex_memInfo_host PRIVATE ${libraries})
 kex_add_module(
-  memInfo SOURCES ${sources} PUBLIC_LIBRARIES Kex::common PRIVATE_LIBRARIES ${libraries}
+  memInfo SOURCES src/mem_info.cpp $<TARGET_OBJECTS:kex_memInfo_host> PUBLIC_LIBRARIES Kex::common
+  PRIVATE_LIBRARIES ${libraries}
 )
+
+if(UNIX)
+  kex_add_plain_objects(kex_memInfo_render tool/json.cpp tool/table.cpp)
+  add_executable(kex-meminfo tool/main.cpp)
+  target_link_libraries(kex-meminfo PRIVATE Kex::memInfo kex_memInfo_render)
+  kex_set_warnings(kex-meminfo)
+  if(Kex_ENABLE_INSTALL)
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(
+      kex-meminfo PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}" INSTALL_RPATH_USE_LINK_PATH ON
+    )
+    install(TARGETS kex-meminfo)
+  else()
+    set_target_properties(kex-meminfo kex_memInfo_render PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endif()
