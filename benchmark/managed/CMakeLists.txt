@@ -1,0 +1,1 @@
+target_sources(kex_bench PRIVATE overhead.cpp transfers.cpp)

@@ -1,0 +1,92 @@
+#pragma once
+
+// Taking arrays for a launch or an access, and letting them go.
+
+#include <thread>
+
+#include "array.hpp"
+
+namespace kex::detail::inline managed {
+
+/// A request and what it was granted. It stays at its address while it is open.
+struct Claim {
+  enum class Kind : unsigned char {
+    call,       ///< one of Kex's own, which others wait for
+    access,     ///< the user's, which conflicting requests are refused for
+    exclusive,  ///< conflicts with every other, but is never open itself
+    bystander,  ///< conflicts with none
+  };
+
+  Claim(const char* call, const Request& request, Kind its_kind);
+
+  Array& array() const { return *window->array; }
+  bool will_end() const { return kind == Kind::call && thread != std::this_thread::get_id(); }
+
+  Window* window;
+  Mode mode;
+  Kind kind;
+  Side side = Side::host;
+  const char* taken_by;
+  std::source_location origin;
+  std::thread::id thread = std::this_thread::get_id();
+  Box box;
+  Placement placement{};
+  Hazards::Ticket ticket;
+};
+
+using Claims = std::span<Claim* const>;
+
+/// The arrays of some claims, locked, at a moment when no other claim is in their way.
+class LockedArrays {
+ public:
+  /// Waits for other threads' calls, and throws AccessError for a conflicting access. Sets each
+  /// claim's box and shape, then calls `check`.
+  LockedArrays(const char* call, Claims claims, FunctionRef check);
+  LockedArrays(const LockedArrays&) = delete;
+  LockedArrays& operator=(const LockedArrays&) = delete;
+  ~LockedArrays();
+
+  std::span<Array* const> arrays() const { return arrays_; }
+
+ private:
+  std::vector<Array*> arrays_;
+};
+
+/// Thrown with arrays locked, when the memory for them is in use by another thread's call.
+struct Crowded {};
+
+void back_off();
+
+/// Calls `body(arrays)` under LockedArrays, and starts afresh if it throws Crowded.
+template <class Body>
+void with_locked(const char* call, Claims claims, FunctionRef check, const Body& body) {
+  for (;; back_off()) {
+    try {
+      const LockedArrays locked(call, claims, check);
+      return body(locked.arrays());
+    } catch (const Crowded&) {
+      continue;
+    }
+  }
+}
+
+/// Throws AccessError if `stream` is on another GPU than the arrays.
+void require_own_gpu(const char* call, const WorkStream& stream);
+
+/// Makes the claims' entries ready, in the order of `stream`, and sets their placements. If it
+/// throws, no claim is open and no entry has changed. `check` runs once the shapes are set.
+/// `partial` says that an overwriting claim may leave entries out, which a simulation poisons.
+void open_claims(const char* call, const WorkStream& stream, Claims claims, FunctionRef check,
+                 bool partial);
+
+enum class Outcome : unsigned char {
+  done,
+  failed,     ///< some entries may have been written, but not all
+  abandoned,  ///< nothing ran
+};
+
+void close_claims(const WorkStream& stream, Claims claims, Outcome outcome) noexcept;
+
+inline constexpr auto no_check = [] {};
+
+}  // namespace kex::detail::inline managed

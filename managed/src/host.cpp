@@ -1,0 +1,155 @@
+// The host's memory and threads, and the calls to Kokkos and memInfo.
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_Profiling_ScopedRegion.hpp>
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <sstream>
+
+#include <kex/mem_info.hpp>
+#include <kex/where.hpp>
+
+#include "platform.hpp"
+#include "pool.hpp"
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace kex::detail::inline managed {
+namespace {
+
+using HostExec = Kokkos::DefaultHostExecutionSpace;
+using DeviceMemory = Kokkos::DefaultExecutionSpace::memory_space;
+
+constexpr std::int64_t page = 4096;
+
+std::align_val_t alignment_for(std::size_t bytes) {
+  return std::align_val_t{bytes >= huge_page ? huge_page : page};
+}
+
+/// Calls `part(begin, end)` on pieces of [0, count), which threads share as they share a Kokkos
+/// loop, so that pages land on the NUMA node that will use them.
+template <class Part>
+void share_out(const char* label, std::int64_t count, std::int64_t bytes, const Part& part) {
+  if (bytes < std::int64_t{4} << 20) return part(0, count);
+  const HostExec exec;
+  const std::int64_t threads = exec.concurrency();
+  const std::int64_t share = (count + threads - 1) / threads;
+  Kokkos::parallel_for(label, Kokkos::RangePolicy<HostExec>(exec, 0, threads), [&](std::int64_t t) {
+    part(std::min(t * share, count), std::min((t + 1) * share, count));
+  });
+  exec.fence(label);
+}
+
+bool read_switch(const char* name) {
+  const char* text = std::getenv(name);
+  std::string value = text ? text : "";
+  for (char& c : value) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  if (value == "1" || value == "on" || value == "true" || value == "yes") return true;
+  if (value.empty() || value == "0" || value == "off" || value == "false" || value == "no") {
+    return false;
+  }
+  throw Error(std::string("kex: ") + name + " is \"" + value + "\"; set it to 1 or 0");
+}
+
+Kokkos::Tools::SpaceHandle handle_of(Space space) {
+  if (space == Space::host) return Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
+  if (!has_device) return Kokkos::Tools::make_space_handle("SimulatedDevice");
+  return Kokkos::Tools::make_space_handle(space == Space::device ? DeviceMemory::name()
+                                                                 : Kokkos::SharedSpace::name());
+}
+
+MemInfo info_on(Space space) {
+  return space == Space::host ? mem_info<Kokkos::HostSpace>() : mem_info<DeviceMemory>();
+}
+
+}  // namespace
+
+bool simulating() {
+  static const bool on = !has_device && read_switch("KEX_SIMULATE_DEVICE");
+  return on;
+}
+
+void at_finalize(void (*hook)()) { Kokkos::push_finalize_hook(hook); }
+
+void fence_everything(const char* why) { Kokkos::fence(why); }
+
+std::byte* allocate_on_host(std::size_t bytes) {
+  // One at a time, or two threads would both count on the same free memory.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::size_t free = 0, total = 0;
+  if (!MemGetInfo<Kokkos::HostSpace>(&free, &total) && bytes > free) return nullptr;
+  auto* data = static_cast<std::byte*>(::operator new(bytes, alignment_for(bytes), std::nothrow));
+  if (!data) return nullptr;
+#ifdef __linux__
+  // Huge pages fault in and pin several times faster.
+  if (bytes >= huge_page) madvise(data, bytes, MADV_HUGEPAGE);
+#endif
+  const auto size = static_cast<std::int64_t>(bytes);
+  share_out("kex::ManagedArray::touch", (size + page - 1) / page, size,
+            [&](std::int64_t begin, std::int64_t end) {
+              for (std::int64_t i = begin; i < end; ++i) data[i * page] = std::byte{0};
+            });
+  return data;
+}
+
+void free_on_host(std::byte* data, std::size_t bytes) {
+  ::operator delete(data, alignment_for(bytes));
+}
+
+void run_on_host(const Transfer& transfer) {
+  share_out(transfer.from ? "kex::ManagedArray::copy" : "kex::ManagedArray::fill", transfer.bytes(),
+            transfer.bytes(),
+            [&](std::int64_t begin, std::int64_t end) { run_part(transfer, begin, end); });
+}
+
+std::size_t capacity_of(Space space) {
+  try {
+    return info_on(space).total;
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
+std::string report_on(Space space) {
+  try {
+    std::ostringstream text;
+    text << info_on(space);
+    return text.str();
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+void tell_tools_allocated(Space space, const std::string& label, const void* data,
+                          std::size_t bytes) {
+  if (!Kokkos::Tools::profileLibraryLoaded()) return;
+  Kokkos::Tools::allocateData(handle_of(space), label, data, bytes);
+}
+
+void tell_tools_freed(Space space, const std::string& label, const void* data, std::size_t bytes) {
+  if (!Kokkos::Tools::profileLibraryLoaded()) return;
+  Kokkos::Tools::deallocateData(handle_of(space), label, data, bytes);
+}
+
+void tell_tools_copying(Space to, Space from, const std::string& label, const Transfer& transfer,
+                        FunctionRef copy) {
+  if (!Kokkos::Tools::profileLibraryLoaded()) return copy();
+  Kokkos::Tools::beginDeepCopy(handle_of(to), label, transfer.to, handle_of(from), label,
+                               transfer.from, transfer.bytes());
+  copy();
+  Kokkos::Tools::endDeepCopy();
+}
+
+void tell_tools_region(const std::string& label, FunctionRef work) {
+  if (!Kokkos::Tools::profileLibraryLoaded()) return work();
+  const Kokkos::Profiling::ScopedRegion region(label);
+  work();
+}
+
+}  // namespace kex::detail::inline managed
