@@ -11,7 +11,7 @@ namespace {
 
 struct LimitText {
   std::string_view name;
-  std::string_view meaning;  ///< shown where the limit has no id
+  std::string_view meaning;  ///< shown before the limit's id
 };
 
 LimitText text_of(Limit limit) {
@@ -23,7 +23,7 @@ LimitText text_of(Limit limit) {
     case Limit::numa:
       return {"numa", "nodes "};
     case Limit::address_space:
-      return {"address_space", "ulimit -v"};
+      return {"address_space", "virtual memory, as by ulimit -v"};
     case Limit::data_segment:
       return {"data_segment", "ulimit -d"};
     case Limit::resident_set:

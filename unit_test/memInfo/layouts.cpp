@@ -108,6 +108,13 @@ TEST_F(Layout, ANodesCacheIsFree) {
   EXPECT_EQ(tree.query().limits.at(1).id, "1,3");
 }
 
+TEST_F(Layout, MemoryThatNoZoneHasYetIsFree) {
+  tree.zone(0, gib, 0, 2 * gib);
+  tree.put("/sys/devices/system/node/node0/meminfo", "\nNode 0 MemTotal:    8388608 kB\n");
+  tree.process.nodes = NodeSet(1);
+  expect(Limit::numa, touchable(7 * gib - 48 * mib), 8 * gib);
+}
+
 TEST(NodePolicy, ABindingActsWithinTheCpuset) {
   EXPECT_EQ(detail::usable_nodes({0b0110, 0, false}), 0b0110);
   EXPECT_EQ(detail::usable_nodes({0b0110, 0b0011, false}), 0b0010);

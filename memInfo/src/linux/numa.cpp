@@ -35,6 +35,18 @@ std::optional<std::size_t> available_pages(std::string_view zone) {
   return minus(*credit, plus(*debit, *kept));
 }
 
+/// A kernel that initialises memory on demand counts it for the node before any zone has it.
+void add_unzoned(NumaNode& node, Files& files) {
+  const std::string index = std::to_string(node.index);
+  const auto text = files.read("/sys/devices/system/node/node" + index, "/meminfo");
+  if (!text) return;
+  const auto total = kb_field(*text, "Node " + index + " MemTotal:");
+  if (!total) cannot_know(files.problem());
+  const std::size_t unzoned = minus(*total, node.total);
+  node.free += unzoned;
+  node.total += unzoned;
+}
+
 }  // namespace
 
 NodeSet usable_nodes(const NodePolicy& policy) {
@@ -76,6 +88,7 @@ std::vector<NumaNode> read_nodes(Files& files, std::size_t page_size) {
     node.free = plus(node.free, times(std::min(*available, *managed), page_size));
     node.total = plus(node.total, times(*managed, page_size));
   } while (!text.empty());
+  for (NumaNode& node : nodes) add_unzoned(node, files);
   return nodes;
 }
 
