@@ -1,9 +1,17 @@
-# Each source file is the program kex_<name>, and a test.
+# Each example checks its own result, so each is also a test.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS sources)
-  get_filename_component(name ${source} NAME_WE)
+  cmake_path(GET source STEM name)
   add_executable(kex_${name} ${source})
   target_link_libraries(kex_${name} PRIVATE Kex::kex)
   kex_set_warnings(kex_${name})
-  add_test(NAME examples.${name} COMMAND kex_${name})
+  add_test(NAME example.${name} COMMAND kex_${name})
 endforeach()
+
+function(add_demo_test name size expected)
+  add_test(NAME example.demo.${name} COMMAND kex_demo --bytes ${size})
+  set_tests_properties(example.demo.${name} PROPERTIES PASS_REGULAR_EXPRESSION ${expected} ${ARGN})
+endfunction()
+add_demo_test(simulated "2 MiB" "262144 entries agree" ENVIRONMENT KEX_SIMULATE_DEVICE=1)
+add_demo_test(too_much 900T "900.00 TiB is more than .* limited by")
+add_demo_test(no_size lots "--bytes: .*lots")

@@ -1,0 +1,11 @@
+target_sources(kex_bench PRIVATE device.cpp host.cpp math.cpp sweep.cpp)
+
+find_package(Eigen3 QUIET NO_MODULE)
+if(Eigen3_FOUND)
+  add_library(kex_bench_eigen STATIC eigen.cpp)
+  target_compile_features(kex_bench_eigen PRIVATE cxx_std_20)
+  target_compile_options(kex_bench_eigen PRIVATE -march=native)
+  target_compile_definitions(kex_bench_eigen INTERFACE KEX_BENCH_EIGEN)
+  target_link_libraries(kex_bench_eigen PRIVATE Eigen3::Eigen)
+  target_link_libraries(kex_bench PRIVATE kex_bench_eigen)
+endif()

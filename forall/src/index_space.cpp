@@ -1,7 +1,9 @@
-#include <kex/detail/loop.hpp>
+#include <kex/detail/index_space.hpp>
 
-#include <algorithm>
+#include <string>
 #include <utility>
+
+#include <kex/error.hpp>
 
 namespace kex::detail {
 

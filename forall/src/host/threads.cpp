@@ -39,7 +39,7 @@ void HostThreads::run(LoopCost& cost, std::int64_t entries, int shares, ShareFun
     for (int share = 0; share < shares; ++share) body(share);
   };
   // A tool must see every kernel.
-  if ((shares == 1 || worth(cost, entries) == 1) && !Kokkos::Tools::profileLibraryLoaded()) {
+  if ((shares == 1 || worth(cost, entries) == 1) && !is_watched_by_tool()) {
     fence();
     return count_ == 1 ? all_shares() : measure(cost, entries, all_shares);
   }

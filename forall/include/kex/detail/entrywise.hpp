@@ -39,10 +39,8 @@ class EntrywiseLaunch final : public EntrywiseWork {
 
 /// Whether a functor's result has one part for each of several outputs.
 template <class Result, std::size_t Outputs>
-inline constexpr bool has_parts =
-    Outputs == 1 || (Outputs == 2 && requires(Result result) { result.second; });
-template <template <class, std::size_t> class Parts, class T, std::size_t N, std::size_t Outputs>
-inline constexpr bool has_parts<Parts<T, N>, Outputs> = Outputs == 1 || Outputs == N;
+concept HasParts =
+    Outputs == 1 || (Outputs == 2 && Pair<Result>) || std::tuple_size<Result>::value == Outputs;
 
 template <class Sequence, class... Out>
 struct Entrywise;
@@ -87,7 +85,7 @@ struct Entrywise<std::index_sequence<K...>, Out...> {
                   "each input, in their order; it returns the output's element");
     if constexpr (S::callable) {
       using Result = std::remove_cvref_t<typename S::Result::type>;
-      constexpr bool fits = !std::is_void_v<Result> && has_parts<Result, sizeof...(Out)>;
+      constexpr bool fits = !std::is_void_v<Result> && HasParts<Result, sizeof...(Out)>;
       static_assert(fits,
                     "kex::entrywise: the functor must return one value for each output, several "
                     "as a Kokkos::Array or Kokkos::pair");

@@ -6,23 +6,14 @@
 #include <string_view>
 
 #include <kex/bounds.hpp>
-#include <kex/detail/device/grid.hpp>
+#include <kex/detail/device/policy.hpp>
 #include <kex/detail/host/driver.hpp>
 #include <kex/detail/host/isa.hpp>
+#include <kex/detail/host/threads_of.hpp>
+#include <kex/detail/index_space.hpp>
 #include <kex/where.hpp>
 
 namespace kex::detail {
-
-/// Bounds as a nest, innermost first.
-struct IndexSpace : Nest {
-  /// Throws Error, naming the loop, if the number of indices overflows.
-  IndexSpace(std::string_view label, std::span<const std::int64_t> first,
-             std::span<const std::int64_t> last, bool first_is_innermost);
-
-  Indices begin;
-  std::int64_t size;
-  bool fits_int = false;  ///< whether the innermost index does
-};
 
 template <class Body, class Order, class Sequence>
 struct IndexLoop;

@@ -37,12 +37,15 @@ struct Mapping {
   Tuple<Argument...> arguments;
 };
 
+template <class T>
+concept Pair = requires(T pair) { pair.second; };
+
 /// The part of a functor's result that belongs to output K. A single output takes all of it.
 template <std::size_t K, std::size_t Outputs, class Result>
 KOKKOS_FORCEINLINE_FUNCTION const auto& part_of(const Result& result) {
   if constexpr (Outputs == 1) {
     return result;
-  } else if constexpr (!requires { result.second; }) {
+  } else if constexpr (!Pair<Result>) {
     return result[K];
   } else if constexpr (K == 0) {
     return result.first;

@@ -2,7 +2,7 @@
 
 // How a loop nest is numbered for a device launch, which counts in 32 bits.
 
-#include <Kokkos_Core.hpp>
+#include <Kokkos_Macros.hpp>
 #include <cstdint>
 #include <functional>
 
@@ -60,24 +60,5 @@ void for_each_grid(const Nest& nest, const GridShape& shape,
 
 /// The shape for a plan whose kernel can take packs of `width` entries, or single entries.
 GridShape shape_for(const Plan& plan, int width);
-
-/// A thread takes a cell in each of its turns, spaced so that a warp's cells are always adjacent.
-struct Interleave {
-  static constexpr std::uint32_t group = 64;
-
-  static std::uint32_t threads(std::uint32_t cells, std::uint32_t turns) {
-    return static_cast<std::uint32_t>(divide_up(cells, std::int64_t{group} * turns)) * group;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t cell(std::uint32_t thread, std::uint32_t turn,
-                                                        std::uint32_t turns) {
-    return (thread / group * turns + turn) * group + thread % group;
-  }
-};
-
-/// The hint keeps a large functor out of constant memory, whose reuse makes the host wait.
-template <class Exec>
-using DevicePolicy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>,
-                                         Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
 
 }  // namespace kex::detail

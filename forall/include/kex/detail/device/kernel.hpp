@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include <kex/detail/device/cells.hpp>
+#include <kex/detail/device/policy.hpp>
 #include <kex/detail/mapping.hpp>
 #include <kex/detail/work.hpp>
 

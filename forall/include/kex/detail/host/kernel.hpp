@@ -6,6 +6,7 @@
 
 #include <kex/detail/host/driver.hpp>
 #include <kex/detail/host/isa.hpp>
+#include <kex/detail/host/threads_of.hpp>
 #include <kex/detail/mapping.hpp>
 #include <kex/detail/ops/math.hpp>
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <Kokkos_Core.hpp>
 #include <atomic>
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 namespace kex::detail {
 
@@ -47,29 +44,10 @@ class HostThreads {
   explicit HostThreads(int count) : count_(count) {}
   ~HostThreads() = default;
   virtual void parallel_for(int shares, ShareFunction body) const = 0;
+  virtual bool is_watched_by_tool() const = 0;
 
  private:
   int count_;
-};
-
-/// It refers to its arguments and must not outlive them.
-template <class Exec>
-class ThreadsOf final : public HostThreads {
- public:
-  ThreadsOf(const Exec& exec, std::string_view label)
-      : HostThreads(exec.concurrency()), exec_(exec), label_(label) {}
-
-  void fence() const override { exec_.fence("kex::wait"); }
-
- private:
-  void parallel_for(int shares, ShareFunction body) const override {
-    using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
-    Kokkos::parallel_for(std::string(label_), Policy(exec_, 0, shares, Kokkos::ChunkSize(1)), body);
-    fence();
-  }
-
-  const Exec& exec_;
-  std::string_view label_;
 };
 
 }  // namespace kex::detail

@@ -1,0 +1,28 @@
+# An application that runs the demo, with Kex as a subproject if KEX_SOURCE is set, else installed.
+cmake_minimum_required(VERSION 3.23)
+project(Consumer LANGUAGES CXX)
+
+function(read_settings result)
+  foreach(name IN ITEMS BUILD_TYPE CXX_FLAGS CXX_STANDARD CXX_EXTENSIONS MODULE_PATH)
+    string(APPEND settings "${name}=${CMAKE_${name}} ")
+  endforeach()
+  get_directory_property(options COMPILE_OPTIONS)
+  set(${result} "${settings}${options}" PARENT_SCOPE)
+endfunction()
+
+read_settings(before)
+if(KEX_SOURCE)
+  add_subdirectory(${KEX_SOURCE} kex)
+  read_settings(after)
+  if(NOT before STREQUAL after)
+    message(FATAL_ERROR "Kex changed its parent's settings from ${before} to ${after}")
+  endif()
+  if(TARGET kex_test_main OR TARGET kex_demo)
+    message(FATAL_ERROR "As a subproject, Kex added its tests or examples")
+  endif()
+else()
+  find_package(Kex REQUIRED COMPONENTS kex)
+endif()
+
+add_executable(app ../../examples/demo.cpp)
+target_link_libraries(app PRIVATE Kex::kex)
