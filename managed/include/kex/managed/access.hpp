@@ -12,7 +12,7 @@ namespace kex {
 /// The right to use a managed array's entries in one place, until it is released or destroyed.
 /// Meanwhile the entries stay at their addresses, and a conflicting request throws AccessError.
 template <class DataType, class Layout, class MemorySpace>
-class [[nodiscard]] Access {
+class Access {
   using Map = detail::IndexMap<DataType, Layout>;
 
  public:

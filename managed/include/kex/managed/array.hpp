@@ -130,20 +130,20 @@ class ManagedArray : detail::Handle {
   // Each throws AccessError if it conflicts with a live access, or OutOfMemory.
 
   template <Where W>
-  detail::AccessOf<DataType, Layout, Mode::read, W> read(const W& where,
-                                                         Origin origin = Origin::current()) const {
+  [[nodiscard]] detail::AccessOf<DataType, Layout, Mode::read, W> read(
+      const W& where, Origin origin = Origin::current()) const {
     return open<Mode::read>("kex::ManagedArray::read", where, origin);
   }
 
   template <Where W>
-  detail::AccessOf<DataType, Layout, Mode::read_write, W> read_write(
+  [[nodiscard]] detail::AccessOf<DataType, Layout, Mode::read_write, W> read_write(
       const W& where, Origin origin = Origin::current()) const {
     return open<Mode::read_write>("kex::ManagedArray::read_write", where, origin);
   }
 
   /// Moves nothing. Entries that are not written become unspecified.
   template <Where W>
-  detail::AccessOf<DataType, Layout, Mode::overwrite, W> overwrite(
+  [[nodiscard]] detail::AccessOf<DataType, Layout, Mode::overwrite, W> overwrite(
       const W& where, Origin origin = Origin::current()) const {
     return open<Mode::overwrite>("kex::ManagedArray::overwrite", where, origin);
   }

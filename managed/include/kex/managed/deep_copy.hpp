@@ -71,7 +71,11 @@ void route_copy(const W& where, const To& to, const From& from) {
       exec.fence("kex::deep_copy");
     }
     route_copy(host, to, from);
-    if constexpr (is_managed<To>) to.prefetch(where);
+    try {
+      if constexpr (is_managed<To>) to.prefetch(where);
+    } catch (const OutOfMemory&) {
+      return;  // the copy is complete, and waits on the host
+    }
   } else if constexpr (within_reach<DeviceExec, To> && within_reach<DeviceExec, From>) {
     route_copy(device, to, from);
     DeviceExec().fence("kex::deep_copy");
