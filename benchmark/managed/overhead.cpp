@@ -2,7 +2,8 @@
 
 #include <Kokkos_DualView.hpp>
 
-#include <kex/kex.hpp>
+#include <kex/forall.hpp>
+#include <kex/managed.hpp>
 
 #include "compare.hpp"
 

@@ -3,7 +3,8 @@
 #include <Kokkos_DualView.hpp>
 #include <thread>
 
-#include <kex/kex.hpp>
+#include <kex/forall.hpp>
+#include <kex/managed.hpp>
 
 #include "compare.hpp"
 
