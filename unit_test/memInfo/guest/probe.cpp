@@ -70,7 +70,7 @@ void apply(const Options& options) {
   progress.free = info.free;
   const std::size_t notes = options.contains("notes") ? std::stoul(options.at("notes")) : 0;
   progress.expected = kex::name_of(info.limited_by) == limit && info.notes.size() == notes;
-  if (!progress.expected) std::cout << info << std::endl;
+  if (!progress.expected) std::cout << info << '\n' << std::flush;
   if (take(info.free, progress.touched) && options.contains("tight")) {
     while (take(1 << 20, progress.touched)) {
     }
@@ -94,7 +94,7 @@ void check(std::string_view limit, const Options& options) {
   const bool tight = options.contains("tight");
   std::cout << "free " << kex::format_bytes(free);
   if (tight && touched > 0) std::cout << ", " << free * 100 / touched << "% of the most";
-  std::cout << std::endl;
+  std::cout << '\n' << std::flush;
   require(expected, "another limit binds, or a fallback was taken");
   require(free > 0, "nothing is free");
   require(touched >= free && (tight || status == 0), "died at " + kex::format_bytes(touched));
@@ -106,7 +106,7 @@ void check(std::string_view limit, const Options& options) {
 void hold(std::size_t bytes) {
   std::size_t touched = 0;
   require(take(bytes, touched), "the memory to hold was refused");
-  std::cout << "ready" << std::endl;
+  std::cout << "ready" << '\n' << std::flush;
   pause();
 }
 
