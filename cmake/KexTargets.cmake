@@ -5,6 +5,15 @@ function(kex_set_warnings target)
   endif()
 endfunction()
 
+# Objects that see no Kokkos, and so never wait for a GPU compiler.
+function(kex_add_plain_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE include ${PROJECT_SOURCE_DIR}/common/include)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  kex_set_warnings(${target})
+endfunction()
+
 # Defines Kex::<name> from the current folder, whose include/ holds its headers.
 function(kex_add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC_LIBRARIES;PRIVATE_LIBRARIES")

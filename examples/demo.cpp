@@ -82,7 +82,8 @@ double time_plain_kokkos(const Floats& y, const Floats& x) {
   const auto y_view = out.view();
   const auto x_view = in.view();
   const auto body = KOKKOS_LAMBDA(std::int64_t i) { y_view(i) = Gelu<KokkosTanh>{}(x_view(i)); };
-  const Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>> range(0, static_cast<std::int64_t>(y.size()));
+  const Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>> range(
+      0, static_cast<std::int64_t>(y.size()));
   return best_seconds([&] { Kokkos::parallel_for("gelu", range, body); });
 }
 
@@ -108,15 +109,17 @@ void run(std::size_t bytes) {
   }
 
   // The first call moves x to the device, and reading y on the host brings that back.
-  const double own = best_seconds([&] { kex::entrywise("gelu", kex::device, y, Gelu<KexTanh>{}, x); });
+  const double own =
+      best_seconds([&] { kex::entrywise("gelu", kex::device, y, Gelu<KexTanh>{}, x); });
   if (const std::size_t wrong = count_wrong(y, x); wrong > 0) {
     throw kex::Error(std::to_string(wrong) + " entries differ from the scalar reference");
   }
   const double plain = time_plain_kokkos(y, x);
 
   const double gigabytes = static_cast<double>(bytes) * 1e-9;
-  std::cout << std::fixed << std::setprecision(1)                                     //
-            << "  kex::entrywise       " << std::setw(8) << gigabytes / own << " GB/s (" << plain / own << "x)\n"
+  std::cout << std::fixed << std::setprecision(1)  //
+            << "  kex::entrywise       " << std::setw(8) << gigabytes / own << " GB/s ("
+            << plain / own << "x)\n"
             << "  Kokkos::parallel_for " << std::setw(8) << gigabytes / plain << " GB/s\n"
             << "All " << n << " entries agree with the scalar reference.\n";
 }

@@ -1,8 +1,10 @@
+kex_add_plain_objects(
+  kex_forall_plain src/host/copy_tile.cpp src/host/driver.cpp src/host/staging.cpp
+  src/host/threads.cpp src/host/tiles.cpp src/index_space.cpp src/isa.cpp src/overlap.cpp
+  src/plan.cpp src/shapes.cpp src/work.cpp
+)
 kex_add_module(
-  forall
-  SOURCES src/device/grid.cpp src/host/driver.cpp src/host/staging.cpp src/host/threads.cpp
-          src/host/tiles.cpp src/index_space.cpp src/isa.cpp src/overlap.cpp src/plan.cpp
-          src/shapes.cpp src/temporary.cpp src/work.cpp
+  forall SOURCES src/device/grid.cpp src/temporary.cpp $<TARGET_OBJECTS:kex_forall_plain>
   PUBLIC_LIBRARIES Kex::common
 )
 
@@ -17,7 +19,7 @@ if(NOT Kex_HAVE_LIBMVEC)
   return()
 endif()
 
-target_sources(kex_forall PRIVATE src/math/scalar.cpp)
+target_sources(kex_forall_plain PRIVATE src/math/scalar.cpp)
 target_compile_definitions(kex_forall PUBLIC KEX_VECTOR_MATH)
 target_link_libraries(kex_forall PRIVATE mvec m)
 
@@ -27,9 +29,7 @@ set(flags_avx2 -mavx2 -mfma)
 set(flags_avx512 -mavx512f -mavx512vl -mavx512dq -mavx512bw -mfma -mprefer-vector-width=512)
 foreach(isa IN ITEMS baseline avx avx2 avx512)
   set(target kex_math_${isa})
-  add_library(${target} OBJECT src/math/vector.cpp)
-  target_include_directories(${target} PRIVATE include)
-  target_compile_features(${target} PRIVATE cxx_std_20)
+  kex_add_plain_objects(${target} src/math/vector.cpp)
   target_compile_definitions(${target} PRIVATE KEX_ISA_${isa})
   # Link-time optimisation would drop the vector symbols, which only later code calls.
   target_compile_options(
@@ -37,9 +37,7 @@ foreach(isa IN ITEMS baseline avx avx2 avx512)
                       -fno-trapping-math -ffp-contract=off
   )
   set_target_properties(
-    ${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF
-                         CXX_VISIBILITY_PRESET default
+    ${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF CXX_VISIBILITY_PRESET default
   )
-  kex_set_warnings(${target})
   target_sources(kex_forall PRIVATE $<TARGET_OBJECTS:${target}>)
 endforeach()

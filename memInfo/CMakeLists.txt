@@ -20,15 +20,6 @@ else()
   message(FATAL_ERROR "Kex::memInfo does not know ${CMAKE_SYSTEM_NAME}. Set Kex_ENABLE_MEMINFO=OFF.")
 endif()
 
-# Objects that see no Kokkos, and so never wait for a GPU compiler.
-function(kex_add_plain_objects target)
-  add_library(${target} OBJECT ${ARGN})
-  target_include_directories(${target} PRIVATE include ${PROJECT_SOURCE_DIR}/common/include)
-  target_compile_features(${target} PRIVATE cxx_std_20)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  kex_set_warnings(${target})
-endfunction()
-
 kex_add_plain_objects(kex_memInfo_host ${sources})
 target_link_libraries(kex_memInfo_host PRIVATE ${libraries})
 kex_add_module(

@@ -49,7 +49,7 @@ struct Assign {
 /// `y = f(x)` as a Kokkos user writes it: a RangePolicy, or an MDRangePolicy with default tiles.
 template <class Exec, class Y, class F, class X>
 Contender plain_loop(const Exec& exec, const Y& y, const F& f, const X& x, double target = 0) {
-  const auto policy = [&] {
+  const auto policy = [=] {
     if constexpr (Y::rank() == 1) {
       return Kokkos::RangePolicy<Exec>(exec, 0, y.extent(0));
     } else {
@@ -58,8 +58,9 @@ Contender plain_loop(const Exec& exec, const Y& y, const F& f, const X& x, doubl
       for (std::size_t r = 0; r < Y::rank(); ++r) end[r] = static_cast<std::int64_t>(y.extent(r));
       return Kokkos::MDRangePolicy<Exec, Kokkos::Rank<Y::rank()>>(exec, begin, end);
     }
-  }();
-  return {"Kokkos", [policy, body = Assign<Y, F, X>{y, f, x}] { Kokkos::parallel_for("plain", policy, body); }, target};
+  };
+  return {"Kokkos", [=] { Kokkos::parallel_for("plain", policy(), Assign<Y, F, X>{y, f, x}); },
+          target};
 }
 
 template <class Exec, class Y, class F, class... X>

@@ -23,12 +23,16 @@ struct Buffers {
 
   Contender copy(std::size_t entries, double target) const {
     const std::pair<std::size_t, std::size_t> part(0, entries);
-    return {"copy", [to = subview(y, part), from = subview(x, part)] { Kokkos::deep_copy(Exec(), to, from); }, target};
+    return {
+        "copy",
+        [to = subview(y, part), from = subview(x, part)] { Kokkos::deep_copy(Exec(), to, from); },
+        target};
   }
 
   template <class Y, class X>
   std::vector<Contender> scale(const Y& to, const X& from, double target) const {
-    return {with_kex(Exec(), to, Scale{}, from), copy(to.size(), target), plain_loop(Exec(), to, Scale{}, from)};
+    return {with_kex(Exec(), to, Scale{}, from), copy(to.size(), target),
+            plain_loop(Exec(), to, Scale{}, from)};
   }
 
   Kokkos::View<T*> y;
@@ -41,7 +45,9 @@ void contiguous(benchmark::State& state) {
   auto contenders = data.scale(data.y, data.x, 0.98);
 #ifdef KEX_BENCH_CUB
   contenders.push_back({"CUB", [&] {
-                          cub::DeviceTransform::Transform(data.x.data(), data.y.data(), data.y.size(), Scale{}, Exec().cuda_stream());
+                          cub::DeviceTransform::Transform(data.x.data(), data.y.data(),
+                                                          data.y.size(), Scale{},
+                                                          Exec().cuda_stream());
                         }});
 #endif
   compare(state, traffic(data.y), contenders);
@@ -52,7 +58,8 @@ auto pitched(int columns, int pitch, double target) {
   return [=](benchmark::State& state) {
     const Buffers<T> data(gib / sizeof(T));
     const auto part = [&](const auto& all) {
-      return subview(Kokkos::View<T**, Right>(all.data(), all.size() / pitch, pitch), ALL, std::pair(0, columns));
+      return subview(Kokkos::View<T**, Right>(all.data(), all.size() / pitch, pitch), ALL,
+                     std::pair(0, columns));
     };
     compare(state, traffic(part(data.y)), data.scale(part(data.y), part(data.x), target));
   };
@@ -63,7 +70,8 @@ auto offset(int y_first, int x_first) {
     constexpr int n = gib / sizeof(float);
     const Buffers<float> data(n + 1);
     const auto y = subview(data.y, std::pair(y_first, y_first + n));
-    compare(state, traffic(y), data.scale(y, subview(data.x, std::pair(x_first, x_first + n)), 0.98));
+    compare(state, traffic(y),
+            data.scale(y, subview(data.x, std::pair(x_first, x_first + n)), 0.98));
   };
 }
 
@@ -94,16 +102,19 @@ auto plus_broadcast(int rows, int columns) {
     using Matrix = Kokkos::View<float**, Right>;
     const Buffers<float> data(std::int64_t{side} * side);
     const auto line = noise<float>(side);
-    compare(state, traffic(data.y),
-            {with_kex(Exec(), Matrix(data.y.data(), side, side), ops::add, Matrix(data.x.data(), side, side),
-                      broadcast(Matrix(line.data(), rows, columns))),
-             data.copy(data.y.size(), 0.98)});
+    compare(
+        state, traffic(data.y),
+        {with_kex(Exec(), Matrix(data.y.data(), side, side), ops::add,
+                  Matrix(data.x.data(), side, side), broadcast(Matrix(line.data(), rows, columns))),
+         data.copy(data.y.size(), 0.98)});
   };
 }
 
 void launch(benchmark::State& state) {
   const Buffers<float> data(1024);
-  compare(state, 0, {with_kex(Exec(), data.y, Scale{}, data.x), plain_loop(Exec(), data.y, Scale{}, data.x, 1 / 1.1)});
+  compare(state, 0,
+          {with_kex(Exec(), data.y, Scale{}, data.x),
+           plain_loop(Exec(), data.y, Scale{}, data.x, 1 / 1.1)});
 }
 
 void add_device_comparisons() {

@@ -27,7 +27,9 @@ std::function<void()> with_eigen(std::string_view name, T* out, const T* x, cons
   // clang-format on
 }
 
-template std::function<void()> with_eigen(std::string_view, float*, const float*, const float*, long);
-template std::function<void()> with_eigen(std::string_view, double*, const double*, const double*, long);
+template std::function<void()> with_eigen(std::string_view, float*, const float*, const float*,
+                                          long);
+template std::function<void()> with_eigen(std::string_view, double*, const double*, const double*,
+                                          long);
 
 }  // namespace kex::bench

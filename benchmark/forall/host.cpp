@@ -24,7 +24,8 @@ auto contiguous(std::int64_t n, F functor, Plain plain, double target) {
     const auto x = noise<float, Exec>(n);
     const auto y = noise<float, Exec>(n);
     entrywise(host, x, ops::fma, x, 10, -5);  // from -4 to 4, as activations are
-    compare(state, traffic(y), {with_kex(Exec(), y, functor, x), plain_loop(Exec(), y, plain, x, target)});
+    compare(state, traffic(y),
+            {with_kex(Exec(), y, functor, x), plain_loop(Exec(), y, plain, x, target)});
   };
 }
 
@@ -34,10 +35,12 @@ void cube_without_halo(benchmark::State& state) {
   const auto y = noise<float, Exec>(std::int64_t{n} * n * n);
   const auto part = [&](const auto& all) {
     const std::pair inside(1, n - 1);
-    return Kokkos::subview(Kokkos::View<float***, Kokkos::HostSpace>(all.data(), n, n, n), inside, inside, inside);
+    return Kokkos::subview(Kokkos::View<float***, Kokkos::HostSpace>(all.data(), n, n, n), inside,
+                           inside, inside);
   };
   compare(state, traffic(part(y)),
-          {with_kex(Exec(), part(y), Scale{}, part(x)), plain_loop(Exec(), part(y), Scale{}, part(x), 4)});
+          {with_kex(Exec(), part(y), Scale{}, part(x)),
+           plain_loop(Exec(), part(y), Scale{}, part(x), 4)});
 }
 
 }  // namespace

@@ -16,8 +16,10 @@ struct MathData {
     if (name == "acosh") entrywise(exec, x, ops::add, x, 1);
   }
 
-  Exec exec = Kokkos::Experimental::partition_space(Exec(), std::vector(Exec().concurrency(), 1))[0];
-  Kokkos::View<T*, Kokkos::HostSpace> out = noise<T, Exec>(n), x = noise<T, Exec>(n), y = noise<T, Exec>(n);
+  Exec exec =
+      Kokkos::Experimental::partition_space(Exec(), std::vector(Exec().concurrency(), 1))[0];
+  Kokkos::View<T*, Kokkos::HostSpace> out = noise<T, Exec>(n), x = noise<T, Exec>(n),
+                                      y = noise<T, Exec>(n);
 };
 
 /// The scalar C library, which is what Kokkos's math functions call.
@@ -25,13 +27,14 @@ template <class T>
 struct Plain : detail::PlatformMath<T>, detail::Formulas<T, T, detail::PlatformMath<T>> {};
 
 template <auto Function, class T, class Op, class... Input>
-void compare_math(benchmark::State& state, [[maybe_unused]] std::string_view name, const MathData<T>& data,
-                  const Op& op, const Input&... inputs) {
+void compare_math(benchmark::State& state, [[maybe_unused]] std::string_view name,
+                  const MathData<T>& data, const Op& op, const Input&... inputs) {
   // On one thread, a Kokkos loop is this loop.
   const auto plain = [&] {
     for (int i = 0; i < n; ++i) data.out(i) = Function(inputs(i)...);
   };
-  std::vector<Contender> contenders{with_kex(data.exec, data.out, op, inputs...), {"Kokkos", plain}};
+  std::vector<Contender> contenders{with_kex(data.exec, data.out, op, inputs...),
+                                    {"Kokkos", plain}};
 #ifdef KEX_BENCH_EIGEN
   if (auto run = with_eigen(name, data.out.data(), data.x.data(), data.y.data(), n)) {
     contenders.push_back({"Eigen", run});

@@ -25,7 +25,8 @@ void add_contiguous(const std::string& type) {
     add("sweep/contiguous/" + type + '/' + std::to_string(n), [=](benchmark::State& state) {
       const auto y = noise<T>(n);
       const auto x = noise<T>(n);
-      compare(state, traffic(y), {with_kex(Exec(), y, Scale{}, x), plain_loop(Exec(), y, Scale{}, x, target)});
+      compare(state, traffic(y),
+              {with_kex(Exec(), y, Scale{}, x), plain_loop(Exec(), y, Scale{}, x, target)});
     });
   }
 }
@@ -39,7 +40,9 @@ struct Shape {
   template <class T>
   struct Array {
     Kokkos::View<T*> storage;
-    Kokkos::View<std::conditional_t<Rank == 1, T*, std::conditional_t<Rank == 2, T**, T***>>, Kokkos::LayoutStride> view;
+    Kokkos::View<std::conditional_t<Rank == 1, T*, std::conditional_t<Rank == 2, T**, T***>>,
+                 Kokkos::LayoutStride>
+        view;
   };
 
   template <class T>
@@ -47,7 +50,8 @@ struct Shape {
     Kokkos::LayoutStride layout;
     std::int64_t span = 1;
     for (std::size_t d = 0; d < Rank; ++d) {
-      const std::size_t r = std::is_same_v<Exec::array_layout, Kokkos::LayoutLeft> ? d : Rank - 1 - d;
+      const std::size_t r =
+          std::is_same_v<Exec::array_layout, Kokkos::LayoutLeft> ? d : Rank - 1 - d;
       layout.dimension[r] = extents[d];
       layout.stride[r] = strides[d];
       span += (extents[d] - 1) * strides[d];
@@ -60,16 +64,21 @@ struct Shape {
   void compare(benchmark::State& state) const {
     const Array<T> y = make<T>(y_strides);
     const Array<T> x = make<T>(x_strides);
-    bench::compare(state, traffic(y.view), {with_kex(Exec(), y.view, F{}, x.view), plain_loop(Exec(), y.view, Plain{}, x.view, target)});
+    bench::compare(state, traffic(y.view),
+                   {with_kex(Exec(), y.view, F{}, x.view),
+                    plain_loop(Exec(), y.view, Plain{}, x.view, target)});
   }
 };
 
 template <std::size_t Rank>
 void add_shape(const std::string& name, const Shape<Rank>& shape) {
   std::string size;
-  for (const std::int64_t extent : shape.extents) size += (size.empty() ? "" : "x") + std::to_string(extent);
-  add("sweep/" + name + "/scale_float/" + size, [=](benchmark::State& state) { shape.template compare<float, Scale, Scale>(state); });
-  add("sweep/" + name + "/exp_double/" + size, [=](benchmark::State& state) { shape.template compare<double, Exp, PlainExp>(state); });
+  for (const std::int64_t extent : shape.extents)
+    size += (size.empty() ? "" : "x") + std::to_string(extent);
+  add("sweep/" + name + "/scale_float/" + size,
+      [=](benchmark::State& state) { shape.template compare<float, Scale, Scale>(state); });
+  add("sweep/" + name + "/exp_double/" + size,
+      [=](benchmark::State& state) { shape.template compare<double, Exp, PlainExp>(state); });
 }
 
 void add_shapes(std::int64_t side) {
@@ -97,18 +106,23 @@ struct Dot {
 void dot(benchmark::State& state, std::int64_t n) {
   const Dot plain{noise<double>(n), noise<double>(n)};
   double sum = 0;
-  compare(state, traffic(plain.x),
-          {{"Kex", [&] { sum = entrywise_reduce(Exec(), ops::add, 0.0, ops::multiply, plain.x, plain.y); }},
-           {"Kokkos", [&] { Kokkos::parallel_reduce("dot", n, plain, sum); }, target}});
+  compare(
+      state, traffic(plain.x),
+      {{"Kex",
+        [&] { sum = entrywise_reduce(Exec(), ops::add, 0.0, ops::multiply, plain.x, plain.y); }},
+       {"Kokkos", [&] { Kokkos::parallel_reduce("dot", n, plain, sum); }, target}});
 }
 
 template <std::size_t Rank, class Y, class F, class Plain>
-void compare_forall(benchmark::State& state, const Bounds<Rank, Exec::array_layout>& range, const Y& y,
-                    const F& functor, const Plain& plain, const Y& x) {
+void compare_forall(benchmark::State& state, const Bounds<Rank, Exec::array_layout>& range,
+                    const Y& y, const F& functor, const Plain& plain, const Y& x) {
   const Assign<Y, F, Y> body{y, functor, x};
   Contender same = with_kex(Exec(), y, functor, x);
   same.name = "entrywise";
-  compare(state, traffic(y), {{"Kex", [&] { forall(Exec(), range, body); }}, plain_loop(Exec(), y, plain, x, target), same});
+  compare(state, traffic(y),
+          {{"Kex", [&] { forall(Exec(), range, body); }},
+           plain_loop(Exec(), y, plain, x, target),
+           same});
 }
 
 void add_loops(std::int64_t edge) {

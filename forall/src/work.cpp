@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include <kex/detail/host/isa.hpp>
 #include <kex/error.hpp>
 
 #include "overlap.hpp"
@@ -41,13 +40,10 @@ void require_distinct(const char* call, std::span<const Operand> outputs) {
 
 }  // namespace
 
-void perform(Work& work, const Queue& queue, std::span<Operand> operands) {
-  require_valid_isa();
-  for (const Operand& operand : operands) {
-    if (operand.kind->bind != nullptr) return operand.kind->bind(queue, operands, work);
-  }
-  work.check(operands);
-  work.run(operands);
+const Operand* first_to_bind(std::span<const Operand> operands) {
+  const auto moves = [](const Operand& operand) { return operand.kind->bind != nullptr; };
+  const auto first = std::ranges::find_if(operands, moves);
+  return first == operands.end() ? nullptr : &*first;
 }
 
 void refuse_unreachable(const char* call, std::span<const Operand> operands, std::size_t position,

@@ -22,9 +22,16 @@ using kex::test::to_view;
 double bound(MathFunction function, bool on_host) {
   using enum MathFunction;
   switch (function) {
-    case rint: case floor: case ceil: case trunc: case round: case fmod:
+    case rint:
+    case floor:
+    case ceil:
+    case trunc:
+    case round:
+    case fmod:
       return 0;
-    case sqrt: case fma: case floor_mod:
+    case sqrt:
+    case fma:
+    case floor_mod:
       return 0.501;
     case gelu:
       return 8;
@@ -40,8 +47,8 @@ template <class T>
 std::array<std::vector<T>, 3> samples() {
   using Limits = std::numeric_limits<T>;
   std::vector<T> special{Limits::quiet_NaN()};
-  for (const T value : {T(0), Limits::denorm_min(), Limits::min(), T(0.5) - Limits::epsilon() / 4, T(0.5),
-                        1 - Limits::epsilon() / 2, T(1), T(1.5), T(2), T(2.5), T(3),
+  for (const T value : {T(0), Limits::denorm_min(), Limits::min(), T(0.5) - Limits::epsilon() / 4,
+                        T(0.5), 1 - Limits::epsilon() / 2, T(1), T(1.5), T(2), T(2.5), T(3),
                         1 / Limits::epsilon() + 1, Limits::max(), Limits::infinity()}) {
     special.insert(special.end(), {value, -value});
   }
@@ -52,14 +59,19 @@ std::array<std::vector<T>, 3> samples() {
     all[2].push_back(special[i * 7 / 5 % special.size()]);
   }
   std::mt19937_64 random(7);
-  const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+  const auto between = [&](double low, double high) {
+    return std::uniform_real_distribution(low, high)(random);
+  };
   const char* const wanted = std::getenv("KEX_ACCURACY_SAMPLES");
   for (int i = 0; i < (wanted != nullptr ? std::stoi(wanted) : 10000); ++i) {
     for (std::vector<T>& values : all) {
-      const double sizes[] = {between(0, 1), between(0, 10), between(0, Limits::max_exponent),
-                              1 + between(-1, 1) * std::exp2(between(-Limits::digits, 0)),
-                              std::exp2(between(-30, 30)),
-                              std::exp2(between(Limits::min_exponent - Limits::digits, Limits::max_exponent - 1))};
+      const double sizes[] = {
+          between(0, 1),
+          between(0, 10),
+          between(0, Limits::max_exponent),
+          1 + between(-1, 1) * std::exp2(between(-Limits::digits, 0)),
+          std::exp2(between(-30, 30)),
+          std::exp2(between(Limits::min_exponent - Limits::digits, Limits::max_exponent - 1))};
       values.push_back(static_cast<T>(sizes[random() % 6] * (random() % 2 == 0 ? 1 : -1)));
     }
   }
@@ -112,7 +124,8 @@ void check_array_forms() {
   const auto out = to_view<Host>(in[0]);
   const auto expect_as_scalar = [&](const char* name, MathFunction function) {
     std::vector<T> expected(x.size());
-    for (std::size_t i = 0; i < x.size(); ++i) expected[i] = kex::test::AnyFunction{function}(x(i), y(i), z(i));
+    for (std::size_t i = 0; i < x.size(); ++i)
+      expected[i] = kex::test::AnyFunction{function}(x(i), y(i), z(i));
     EXPECT_TRUE(same_bits(to_vector(out), expected)) << name;
   };
 #define KEX_CHECK(name, arity)                                        \

@@ -24,10 +24,10 @@ struct MathCase {
 };
 
 inline const std::vector<MathCase>& math_cases() {
-#define KEX_CASE(name, arity)                                        \
+#define KEX_CASE(name, arity)                                         \
   {#name, MathFunction::name, arity, [](const Arguments& arguments) { \
-     [[maybe_unused]] const auto [x, y, z] = arguments;              \
-     return reference::name(KEX_ARGS_##arity());                     \
+     [[maybe_unused]] const auto [x, y, z] = arguments;               \
+     return reference::name(KEX_ARGS_##arity());                      \
    }},
   static const std::vector<MathCase> cases = {KEX_MATH_FUNCTIONS(KEX_CASE)};
 #undef KEX_CASE
@@ -67,7 +67,8 @@ struct Format {
   /// The error in units in the last place of the exact value, or of `least` if that is larger.
   /// A wrong NaN, infinity or sign of zero counts as infinite.
   long double error(long double value, long double exact, long double least = 0) const {
-    if (std::isnan(exact) || std::isnan(value)) return std::isnan(exact) == std::isnan(value) ? 0 : HUGE_VALL;
+    if (std::isnan(exact) || std::isnan(value))
+      return std::isnan(exact) == std::isnan(value) ? 0 : HUGE_VALL;
     if (std::isinf(exact)) return value == exact ? 0 : HUGE_VALL;
     if (exact == 0 && value == 0) return std::signbit(exact) == std::signbit(value) ? 0 : HUGE_VALL;
     const long double overflow = std::ldexp(1.0L, max_exponent);

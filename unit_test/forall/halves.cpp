@@ -7,10 +7,10 @@
 namespace {
 
 using Exec = Kokkos::DefaultExecutionSpace;
-using Kokkos::Experimental::bhalf_t;
-using Kokkos::Experimental::half_t;
 using kex::test::to_vector;
 using kex::test::to_view;
+using Kokkos::Experimental::bhalf_t;
+using Kokkos::Experimental::half_t;
 
 class Halves : public testing::Test {
   void SetUp() override {
@@ -48,7 +48,8 @@ TEST_F(Halves, EveryBfloat16) { check_every_value<bhalf_t>({8, -125, 128}); }
 
 TEST_F(Halves, RoundOnce) {
   const Kokkos::View<half_t*> y("y", 1);
-  kex::entrywise(Exec(), y, kex::ops::identity, to_view<Exec, float>({std::nextafter(0x1p-25F, 1.0F)}));
+  kex::entrywise(Exec(), y, kex::ops::identity,
+                 to_view<Exec, float>({std::nextafter(0x1p-25F, 1.0F)}));
   EXPECT_EQ(float(to_vector(y)[0]), 0x1p-24F);
   kex::entrywise(Exec(), y, kex::ops::identity, to_view<Exec, double>({1 + 0x1p-11 + 0x1p-30}));
   EXPECT_EQ(float(to_vector(y)[0]), 1 + 0x1p-10F);
@@ -56,7 +57,8 @@ TEST_F(Halves, RoundOnce) {
 
 TEST_F(Halves, AccumulateInFloat) {
   const auto ones = to_view<Exec>(std::vector(100001, half_t(1.0F)));
-  EXPECT_EQ(kex::entrywise_reduce(Exec(), kex::ops::add, half_t(0.0F), kex::ops::identity, ones), 100001.0F);
+  EXPECT_EQ(kex::entrywise_reduce(Exec(), kex::ops::add, half_t(0.0F), kex::ops::identity, ones),
+            100001.0F);
 }
 
 }  // namespace

@@ -60,7 +60,8 @@ struct Placement {
     Sizes all{offset};
     const std::size_t missing = shape.size() - extents.size();
     for (std::size_t r = 0; r < shape.size(); ++r) {
-      const std::int64_t stride = r < missing || extents[r - missing] == 1 ? 0 : strides[r - missing];
+      const std::int64_t stride =
+          r < missing || extents[r - missing] == 1 ? 0 : strides[r - missing];
       Sizes next;
       for (const std::int64_t start : all) {
         for (std::int64_t i = 0; i < shape[r]; ++i) next.push_back(start + i * stride);
@@ -163,10 +164,11 @@ void check_case(unsigned seed, const F& functor) {
   if (random.below(2) == 0) x.offset += apart / std::int64_t{sizeof(X)};
   if (random.below(4) != 0) y.offset += apart / std::int64_t{sizeof(Y)};
 
-  std::vector<std::byte> before(64 + std::max({(out.offset + out.span()) * sizeof(Out),
-                                               (x.offset + x.span()) * sizeof(X),
-                                               (y.offset + y.span()) * sizeof(Y)}));
-  for (std::size_t i = 0; i < before.size(); ++i) before[i] = std::byte((i + seed) * 2654435761U >> 13U);
+  std::vector<std::byte> before(
+      64 + std::max({(out.offset + out.span()) * sizeof(Out), (x.offset + x.span()) * sizeof(X),
+                     (y.offset + y.span()) * sizeof(Y)}));
+  for (std::size_t i = 0; i < before.size(); ++i)
+    before[i] = std::byte((i + seed) * 2654435761U >> 13U);
   const auto buffer = kex::test::to_view<Exec>(before);
   const auto x_array = kex::broadcast(x.in<X>(buffer.data()));
   const auto y_array = kex::broadcast(y.in<Y>(buffer.data()));
@@ -183,10 +185,13 @@ void check_case(unsigned seed, const F& functor) {
     sum += result;
   }
   if (x.extents == shape) {
-    ASSERT_EQ(kex::entrywise_reduce(Exec(), kex::ops::add, 0, functor, x_array.array, y_array), sum);
+    ASSERT_EQ(kex::entrywise_reduce(Exec(), kex::ops::add, 0, functor, x_array.array, y_array),
+              sum);
   }
 
-  const auto call = [&] { kex::entrywise(Exec(), out.in<Out>(buffer.data()), functor, x_array, y_array); };
+  const auto call = [&] {
+    kex::entrywise(Exec(), out.in<Out>(buffer.data()), functor, x_array, y_array);
+  };
   Sizes sorted = out_at;
   std::ranges::sort(sorted);
   if (std::ranges::adjacent_find(sorted) != sorted.end()) {

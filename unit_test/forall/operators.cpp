@@ -13,6 +13,7 @@ namespace {
 using Complex = Kokkos::complex<double>;
 
 // X(call in kex::ops, its value). Each list is evaluated by one kernel.
+// clang-format off
 #define KEX_REAL_CASES(X)                                                                          \
   X(identity(-0.0), -0.0) X(negative(0.0), -0.0) X(abs(-0.0F), 0.0) X(abs(-3), 3) X(abs(3U), 3)    \
   X(sign(-7.0), -1) X(sign(5), 1) X(sign(0.0), 0) X(sign(NAN), NAN) X(square(-3), 9)               \
@@ -50,6 +51,7 @@ using Complex = Kokkos::complex<double>;
   X(fma(Complex(0, 1), Complex(0, 1), 3), Complex(2, 0)) X(sqrt(Complex(-7, 24)), Complex(3, 4)) \
   X(pow(Complex(3, 4), 2), Complex(-7, 24)) X(exp(Complex(0, M_PI / 2)), Complex(0, 1))          \
   X(log(Complex(0, 1)), Complex(0, M_PI / 2)) X(sinh(Complex(0, M_PI / 2)), Complex(0, 1))
+// clang-format on
 
 #define KEX_EVALUATE(call, value) \
   if (number-- == 0) return kex::ops::call;
@@ -72,7 +74,8 @@ struct ComplexCase {
 template <class Exec, class T, class Case>
 std::vector<T> evaluate(const Case& functor, std::size_t count) {
   const Kokkos::View<T*, typename Exec::memory_space> results("results", count);
-  kex::entrywise(Exec(), results, functor, kex::test::to_view<Exec>(kex::test::counting<int>(count)));
+  kex::entrywise(Exec(), results, functor,
+                 kex::test::to_view<Exec>(kex::test::counting<int>(count)));
   return kex::test::to_vector(results);
 }
 
@@ -83,8 +86,9 @@ TYPED_TEST(Operators, RealValues) {
   const auto results = evaluate<TypeParam, double>(RealCase{}, cases.size());
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const auto [call, value] = cases[i];
-    EXPECT_TRUE(std::isnan(value) ? std::isnan(results[i])
-                                  : results[i] == value && std::signbit(results[i]) == std::signbit(value))
+    EXPECT_TRUE(std::isnan(value)
+                    ? std::isnan(results[i])
+                    : results[i] == value && std::signbit(results[i]) == std::signbit(value))
         << call << " gave " << results[i];
   }
 }

@@ -20,7 +20,9 @@ KEX_FROM_LIBM(round, 1)
 inline Real rsqrt(Real x) { return 1 / sqrt(x); }
 inline Real sigmoid(Real x) { return 1 / (1 + exp(-x)); }
 inline Real softplus(Real x) { return x > 1000 ? x : log1p(exp(x)); }
-inline Real gelu(Real x) { return x < -1000 ? -0.0L : x / 2 * erfc(-x / std::numbers::sqrt2_v<Real>); }
+inline Real gelu(Real x) {
+  return x < -1000 ? -0.0L : x / 2 * erfc(-x / std::numbers::sqrt2_v<Real>);
+}
 
 inline Real logaddexp(Real x, Real y) {
   if (std::isnan(x) || std::isnan(y)) return x + y;

@@ -10,12 +10,15 @@
 namespace kex::detail {
 namespace {
 
+/// So many entries outgrow a core's own caches.
+constexpr std::int64_t uncached_entries = 1 << 19;
+
 /// Chooses the two dimensions that tiles span, and their size.
 Tiles tiles_for(const Plan& plan, std::int64_t most_entries) {
   if (plan.rank == 1 && std::ranges::all_of(plan.tracks(), &Track::has_unit_step)) {
     return {plan, 0, 1, {most_entries, most_entries}};
   }
-  // Small enough to stay in the first-level cache, and for the stager to learn from the first.
+  // Small enough to stay in the first-level cache.
   most_entries = std::min<std::int64_t>(most_entries, 4096);
   if (plan.extents[0] < 8) {
     const auto* const extents = plan.extents.data();
@@ -35,8 +38,12 @@ Tiles tiles_for(const Plan& plan, std::int64_t most_entries) {
 /// Runs a kernel on one thread's tiles. The plan's arrays follow `offset` others of the kernel.
 class TileRunner {
  public:
-  TileRunner(const HostKernel& kernel, const Plan& plan, const Tiles& tiles, std::size_t offset = 0)
-      : plan_(plan), offset_(offset), stager_(kernel, {sizes, offset + plan.tracks().size()}) {
+  TileRunner(const HostKernel& kernel, const Plan& plan, const Tiles& tiles, int shares,
+             std::size_t offset = 0)
+      : plan_(plan),
+        offset_(offset),
+        stager_(kernel, {sizes, offset + plan.tracks().size()},
+                plan.size >= shares * uncached_entries) {
     std::size_t a = offset;
     for (const Track& track : plan.tracks()) {
       sizes[a] = track.element_size;
@@ -100,7 +107,7 @@ void run_on_host(const HostThreads& threads, const HostKernel& kernel, const Pla
   const Tiles tiles = tiles_for(plan, Tiles::fair_size(plan.size, wanted));
   const int shares = tiles.shares(wanted);
   const auto run_share = [&](int share) {
-    TileRunner runner(kernel, plan, tiles);
+    TileRunner runner(kernel, plan, tiles, shares);
     tiles.for_each(share, shares,
                    [&](const Indices& first, std::int64_t columns, std::int64_t rows) {
                      runner.run(first, columns, rows);
@@ -124,7 +131,7 @@ void reduce_on_host(const HostThreads& threads, const HostKernel& map, const Hos
     Scratch totals(row * size);
     Scratch values(row * size);
     std::int64_t filled = 0;
-    TileRunner runner(map, plan, tiles, 1);
+    TileRunner runner(map, plan, tiles, shares, 1);
     runner.sizes[0] = size;
     tiles.for_each(share, shares,
                    [&](const Indices& first, std::int64_t columns, std::int64_t rows) {

@@ -1,10 +1,10 @@
 #include "staging.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "../math/narrow_calls.hpp"
+#include "copy_tile.hpp"
 
 namespace kex::detail {
 
@@ -12,59 +12,8 @@ thread_local constinit bool made_narrow_math_call = false;
 
 namespace {
 
-constexpr std::int64_t cache_line = 64;
-
 /// Rows shorter than this leave much of a math function's vectors empty.
 constexpr std::int64_t short_row = 128;
-
-/// Size is the entries' size, or 0 to take it from `size`.
-template <std::int64_t Size>
-void copy_entries(Cursor to, Cursor from, std::int64_t columns, std::int64_t rows,
-                  std::int64_t size) {
-  if constexpr (Size > 0) size = Size;
-  for (; rows > 0; --rows, to.data += to.pitch, from.data += from.pitch) {
-    if (to.step == size && from.step == size && columns * size >= cache_line) {
-      std::memcpy(to.data, from.data, columns * size);
-    } else if (Size > 0 && to.step == size && from.step == 0) {
-      std::byte value[std::max<std::int64_t>(Size, 1)];
-      std::memcpy(value, from.data, Size);
-      for (std::int64_t c = 0; c < columns; ++c) std::memcpy(to.data + c * Size, value, Size);
-    } else {
-      for (std::int64_t c = 0; c < columns; ++c) {
-        std::memcpy(to.data + c * to.step, from.data + c * from.step, size);
-      }
-    }
-  }
-}
-
-void copy_tile(Cursor to, Cursor from, std::int64_t columns, std::int64_t rows, std::int64_t size) {
-  // Follow memory rather than the buffer, unless that makes the inner loop very short.
-  const std::int64_t step = std::max(to.step, from.step);
-  const std::int64_t pitch = std::max(to.step > from.step ? to.pitch : from.pitch, size);
-  if (rows >= 8 && (columns < 8 || (step >= cache_line && pitch < step))) {
-    std::swap(columns, rows);
-    std::swap(to.step, to.pitch);
-    std::swap(from.step, from.pitch);
-  }
-  switch (size) {
-    case 1:
-      return copy_entries<1>(to, from, columns, rows, size);
-    case 2:
-      return copy_entries<2>(to, from, columns, rows, size);
-    case 4:
-      return copy_entries<4>(to, from, columns, rows, size);
-    case 8:
-      return copy_entries<8>(to, from, columns, rows, size);
-    case 16:
-      return copy_entries<16>(to, from, columns, rows, size);
-    default:
-      return copy_entries<0>(to, from, columns, rows, size);
-  }
-}
-
-Cursor offset(const Cursor& cursor, std::int64_t column, std::int64_t row) {
-  return {cursor.data + column * cursor.step + row * cursor.pitch, cursor.step, cursor.pitch};
-}
 
 }  // namespace
 
@@ -79,15 +28,38 @@ void Stager::run(const Cursor* tile, std::int64_t columns, std::int64_t rows) {
     gathers_pay =
         gathers_pay && std::cmp_greater_equal(a, kernel_.outputs) && (tile[a].step == 0 || turned);
   }
-  const bool join_rows = calls_math_ && columns < short_row && rows > 1;
+  // Once a functor has been seen to call math functions, later launches know it from the start.
+  const bool calls_math =
+      kernel_.strided == nullptr || kernel_.cost->calls_math.load(std::memory_order_relaxed);
+  made_narrow_math_call = false;
+  const bool join_rows = calls_math && columns < short_row && rows > 1;
   if (contiguous && !join_rows) {
-    made_narrow_math_call = false;
-    kernel_.contiguous(kernel_.mapping, tile, columns, rows);
-  } else if (!(calls_math_ || gathers_pay) || !run_staged(tile, columns, rows, join_rows)) {
-    made_narrow_math_call = false;
+    run_contiguous(tile, columns, rows);
+  } else if (!(calls_math || gathers_pay) || !run_staged(tile, columns, rows, join_rows)) {
     kernel_.strided(kernel_.mapping, tile, columns, rows);
   }
-  calls_math_ = calls_math_ || made_narrow_math_call;
+  if (made_narrow_math_call && !calls_math)
+    kernel_.cost->calls_math.store(true, std::memory_order_relaxed);
+}
+
+/// The processor's own prefetcher falls behind a functor that computes between its loads, so data
+/// from beyond the caches is fetched a piece ahead.
+void Stager::run_contiguous(const Cursor* tile, std::int64_t columns, std::int64_t rows) const {
+  constexpr std::int64_t piece = 256;
+  if (!beyond_cache_ || columns < 2 * piece)
+    return kernel_.contiguous(kernel_.mapping, tile, columns, rows);
+  Cursor cursors[max_arrays];
+  for (std::int64_t row = 0; row < rows; ++row) {
+    for (std::int64_t column = 0; column < columns; column += piece) {
+      for (std::size_t a = 0; a < sizes_.size(); ++a) {
+        cursors[a] = offset(tile[a], column, row);
+        const std::int64_t bytes = piece * sizes_[a];
+        for (std::int64_t at = bytes; at < 2 * bytes; at += cache_line)
+          __builtin_prefetch(cursors[a].data + at);
+      }
+      kernel_.contiguous(kernel_.mapping, cursors, std::min(piece, columns - column), 1);
+    }
+  }
 }
 
 bool Stager::needs_buffer(std::size_t a, const Cursor& cursor, std::int64_t columns,
@@ -107,6 +79,9 @@ bool Stager::run_staged(const Cursor* tile, std::int64_t columns, std::int64_t r
   if (room < short_row) return false;
   const std::int64_t most_columns = std::min(columns, room);
   const std::int64_t most_rows = room / most_columns;
+
+  for (std::size_t a = 0; a < arrays && beyond_cache_; ++a)
+    prefetch_tile(tile[a], columns, rows, sizes_[a]);
 
   const auto run_part = [&](std::int64_t column, std::int64_t row, std::int64_t width,
                             std::int64_t height) {

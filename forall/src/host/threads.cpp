@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include <kex/detail/host/isa.hpp>
+
 namespace kex::detail {
 namespace {
 
@@ -10,7 +12,7 @@ namespace {
 constexpr float least_parallel_seconds = 3e-6F;
 
 /// About what reading the clock and entering a loop take, which no entry is to blame for.
-constexpr float overhead_seconds = 5e-8F;
+constexpr float overhead_seconds = 2e-7F;
 
 template <class Body>
 void measure(LoopCost& cost, std::int64_t entries, const Body& body) {
@@ -35,6 +37,7 @@ int HostThreads::worth(const LoopCost& cost, std::int64_t entries) const {
 }
 
 void HostThreads::run(LoopCost& cost, std::int64_t entries, int shares, ShareFunction body) const {
+  require_valid_isa();
   const auto all_shares = [&] {
     for (int share = 0; share < shares; ++share) body(share);
   };

@@ -27,7 +27,10 @@ Tiles::Tiles(const Nest& nest, int columns_along, int rows_along, Limits limits)
 
 std::int64_t Tiles::fair_size(std::int64_t entries, int shares) {
   constexpr std::int64_t tiles_per_share = 8;
-  return shares == 1 ? entries : divide_up(entries, tiles_per_share * shares);
+  constexpr std::int64_t worth_a_call = 2048;
+  if (shares == 1) return entries;
+  const std::int64_t each = divide_up(entries, shares);
+  return divide_up(each, std::clamp<std::int64_t>(each / worth_a_call, 1, tiles_per_share));
 }
 
 std::int64_t Tiles::start(int share, int shares, Indices& index) const {

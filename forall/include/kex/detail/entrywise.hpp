@@ -3,7 +3,6 @@
 #include <kex/any_space.hpp>
 #include <kex/detail/device/kernel.hpp>
 #include <kex/detail/host/kernel.hpp>
-#include <kex/detail/queue.hpp>
 #include <kex/detail/signature.hpp>
 
 namespace kex::detail {
@@ -61,7 +60,7 @@ struct Entrywise<std::index_sequence<K...>, Out...> {
       with_place(EntrywiseWork::name, where, [&]<class Exec>(const Place<Exec>& place) {
         if constexpr (reaches<Exec, Out..., In...>) {
           EntrywiseLaunch work(place.exec, label, mapping);
-          perform(work, Queue(place), operands);
+          perform(work, place, operands);
         } else {
           refuse_unreachable<W, Exec, Out..., In...>(EntrywiseWork::name, operands);
         }

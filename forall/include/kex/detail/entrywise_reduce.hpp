@@ -3,7 +3,6 @@
 #include <kex/any_space.hpp>
 #include <kex/detail/device/reduce.hpp>
 #include <kex/detail/host/kernel.hpp>
-#include <kex/detail/queue.hpp>
 #include <kex/detail/signature.hpp>
 
 namespace kex::detail {
@@ -101,7 +100,7 @@ struct Reduce {
           ReduceLaunch<Exec, std::remove_const_t<decltype(mapping)>, std::decay_t<Combine>, Total,
                        Out>
               work(place.exec, label, mapping, combiner, total);
-          perform(work, Queue(place), operands);
+          perform(work, place, operands);
           total = work.total();
         } else {
           refuse_unreachable<W, Exec, Result..., In...>(ReduceWork::name, operands);

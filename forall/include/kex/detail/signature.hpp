@@ -5,6 +5,7 @@
 
 #include <kex/detail/mapping.hpp>
 #include <kex/detail/ops/operator.hpp>
+#include <kex/detail/queue.hpp>
 #include <kex/detail/work.hpp>
 #include <kex/operands.hpp>
 #include <kex/where.hpp>
@@ -129,6 +130,16 @@ constexpr bool check_conversion() {
   static_assert(ConvertsTo<From, To>,
                 "kex::entrywise: the functor's result does not convert to the output's elements");
   return !truncates && !drops_imaginary && ConvertsTo<From, To>;
+}
+
+/// Checks the operands and runs `work` on them, having them brought to `place` if any must be.
+template <class Exec>
+void perform(Work& work, const Place<Exec>& place, std::span<Operand> operands) {
+  if (const Operand* moving = first_to_bind(operands)) {
+    return moving->kind->bind(Queue(place), operands, work);
+  }
+  work.check(operands);
+  work.run(operands);
 }
 
 template <class Exec, class... T>

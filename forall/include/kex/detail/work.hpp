@@ -13,8 +13,8 @@ namespace kex::detail {
 /// Memory that holds a copy of an input. Work enqueued before its release may go on using it.
 using Temporary = std::shared_ptr<void>;
 
-/// Checks the operands and runs `work` on them, through an operand's `bind` if one has it.
-void perform(Work& work, const Queue& queue, std::span<Operand> operands);
+/// The first operand that must be brought to the launch, or null.
+const Operand* first_to_bind(std::span<const Operand> operands);
 
 /// Throws AccessError: the operand at `position` is in memory that `space` cannot reach.
 [[noreturn]] void refuse_unreachable(const char* call, std::span<const Operand> operands,

@@ -81,9 +81,18 @@ class Cells {
 template <int Width, class... In>
 struct Packs : Slot<In::position, Pack<typename In::type, Width>>... {
   template <class Finder>
-  KOKKOS_FORCEINLINE_FUNCTION void load([[maybe_unused]] const Finder& cells,
-                                        [[maybe_unused]] const typename Finder::Cell& cell) {
-    (slot<In::position>(*this).load(cell.first[In::position], cells.step(In::position), cell.lanes),
+  KOKKOS_FORCEINLINE_FUNCTION void load_whole([[maybe_unused]] const Finder& cells,
+                                              [[maybe_unused]] const typename Finder::Cell& cell) {
+    (slot<In::position>(*this).load_whole(cell.first[In::position], cells.step(In::position),
+                                          cell.lanes),
+     ...);
+  }
+
+  template <class Finder>
+  KOKKOS_FORCEINLINE_FUNCTION void load_by_lane(
+      [[maybe_unused]] const Finder& cells, [[maybe_unused]] const typename Finder::Cell& cell) {
+    (slot<In::position>(*this).load_by_lane(cell.first[In::position], cells.step(In::position),
+                                            cell.lanes),
      ...);
   }
 

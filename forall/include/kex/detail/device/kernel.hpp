@@ -36,7 +36,11 @@ struct CellMapper<Mapping<F, List<Out...>, List<In...>, Argument...>, Width, Per
     KEX_UNROLL
     for (unsigned turn = 0; turn < PerThread; ++turn) {
       cell[turn] = cells.find(Interleave::cell(thread, turn, PerThread));
-      if (cell[turn].exists()) packs[turn].load(cells, cell[turn]);
+      if (cell[turn].exists()) packs[turn].load_whole(cells, cell[turn]);
+    }
+    KEX_UNROLL
+    for (unsigned turn = 0; turn < PerThread; ++turn) {
+      if (cell[turn].exists()) packs[turn].load_by_lane(cells, cell[turn]);
     }
     KEX_UNROLL
     for (unsigned turn = 0; turn < PerThread; ++turn) {

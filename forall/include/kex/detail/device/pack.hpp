@@ -33,16 +33,21 @@ struct Values {
 template <class T, int Width>
 class alignas(sizeof(T) * Width) Pack {
  public:
-  /// `first` is where lane 0 would be. Lanes outside the row repeat the nearest one inside.
-  KOKKOS_FORCEINLINE_FUNCTION void load(const std::byte* first, std::int64_t step, Lanes lanes) {
-    if (is_whole(first, step, lanes)) {
-      *this = *reinterpret_cast<const Pack*>(first);
-      return;
-    }
+  /// Loads in one instruction, if it can. `first` is where lane 0 would be.
+  KOKKOS_FORCEINLINE_FUNCTION void load_whole(const std::byte* first, std::int64_t step,
+                                              Lanes lanes) {
+    if (is_whole(first, step, lanes)) *this = *reinterpret_cast<const Pack*>(first);
+  }
+
+  /// Loads what load_whole could not. Lanes outside the row repeat the nearest one inside.
+  KOKKOS_FORCEINLINE_FUNCTION void load_by_lane(const std::byte* first, std::int64_t step,
+                                                Lanes lanes) {
+    if (is_whole(first, step, lanes)) return;
     Values<T, Width> values;
+    const std::byte* entry = first + lanes.begin * step;
     for (int lane = 0; lane < Width; ++lane) {
-      const int inside = Kokkos::min(Kokkos::max(lane, lanes.begin), lanes.end - 1);
-      values.lane[lane] = *reinterpret_cast<const T*>(first + inside * step);
+      values.lane[lane] = *reinterpret_cast<const T*>(entry);
+      if (lane >= lanes.begin && lane + 1 < lanes.end) entry += step;
     }
     *this = Pack::of(values);
   }
@@ -60,9 +65,8 @@ class alignas(sizeof(T) * Width) Pack {
       return;
     }
     for (int lane = 0; lane < Width; ++lane) {
-      if (lane >= lanes.begin && lane < lanes.end) {
-        *reinterpret_cast<T*>(first + lane * step) = values.lane[lane];
-      }
+      if (lane >= lanes.begin && lane < lanes.end) *reinterpret_cast<T*>(first) = values.lane[lane];
+      first += step;
     }
   }
 
@@ -88,9 +92,11 @@ class alignas(sizeof(T) * Width) Pack {
 template <class T>
 class Pack<T, 1> {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void load(const std::byte* first, std::int64_t, Lanes) {
+  KOKKOS_FORCEINLINE_FUNCTION void load_whole(const std::byte* first, std::int64_t, Lanes) {
     values_.lane[0] = *reinterpret_cast<const T*>(first);
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION void load_by_lane(const std::byte*, std::int64_t, Lanes) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Values<T, 1> values() const { return values_; }
 

@@ -21,9 +21,11 @@ struct Interleave {
   }
 };
 
-/// The hint keeps a large functor out of constant memory, whose reuse makes the host wait.
-template <class Exec>
-using DevicePolicy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>,
-                                         Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+/// The hint keeps a large functor out of constant memory, whose reuse makes the host wait. The
+/// bound spares Kokkos most of its search for a block size, which it repeats at every launch.
+template <class Exec, unsigned BlockSize = 128>
+using DevicePolicy =
+    Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<BlockSize>,
+                        Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
 
 }  // namespace kex::detail

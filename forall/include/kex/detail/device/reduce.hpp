@@ -36,9 +36,9 @@ struct ReduceKernel<Mapping<F, Outs, List<Lead, Other...>, Argument...>, Combine
     value_type& partial;
 
     template <class Result>
-    KOKKOS_FORCEINLINE_FUNCTION void take(const Cell& cell, int lane, const Result& result) {
+    KOKKOS_FORCEINLINE_FUNCTION void take(const Cell& cell, int lane, const Result& mapped) {
       if (lane >= cell.lanes.begin && lane < cell.lanes.end) {
-        kernel.join(partial, {convert<Total>(result), 1});
+        kernel.join(partial, {convert<Total>(mapped), 1});
       }
     }
 
@@ -47,7 +47,9 @@ struct ReduceKernel<Mapping<F, Outs, List<Lead, Other...>, Argument...>, Combine
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t thread, value_type& partial) const {
     Sum sum{*this, partial};
-    CellMapper<M, Width, cells_per_thread<Width>>::map(mapping, cells, thread, sum);
+    for (; thread < tasks; thread += threads) {
+      CellMapper<M, Width, cells_per_thread<Width>>::map(mapping, cells, thread, sum);
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void init(value_type& partial) const {
@@ -73,6 +75,8 @@ struct ReduceKernel<Mapping<F, Outs, List<Lead, Other...>, Argument...>, Combine
   Combine combine;
   Finder cells;
   DeviceResult<Total, Out> result;
+  std::uint32_t tasks;
+  std::uint32_t threads;
 };
 
 /// Combines a plan of inputs into `result`: at its address, or else into its `initial` value.
@@ -85,18 +89,21 @@ void reduce_on_device(const Exec& exec, std::string_view label,
   for_each_launch<pack_width<typename In::type...>>(
       plan, [&](auto width, const GridShape& shape, const Grid& grid, const Indices& origin) {
         constexpr int chosen = decltype(width)::value;
-        // An empty reduction still runs one idle group, for `final` to write the initial value.
-        const DevicePolicy<Exec> policy(
-            exec, 0, Interleave::threads(std::max(grid.cells, 1U), cells_per_thread<chosen>));
+        // Few threads keep the final combination short; a quarter of the device's fill its
+        // bandwidth.
+        // An empty reduction still has one, for `final` to write the initial value.
+        const std::uint32_t tasks = Interleave::threads(grid.cells, cells_per_thread<chosen>);
+        const std::uint32_t threads = std::clamp<std::uint32_t>(tasks, 1, exec.concurrency() / 4);
         const ReduceKernel<M, Combine, Total, Out, chosen> kernel{
-            mapping, combine, {plan, shape, grid, origin}, result};
+            mapping, combine, {plan, shape, grid, origin}, result, tasks, threads};
+        const DevicePolicy<Exec, 512> policy(exec, 0, threads);
         // Both forms are one kernel: a result View without data is not written, or waited for.
         Partial<Total> total{result.initial, 0};
         using Target = Kokkos::View<Partial<Total>, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
         Kokkos::parallel_reduce(std::string(label), policy, kernel,
                                 Target(result.address == nullptr ? &total : nullptr));
         if (result.address == nullptr) {
-          exec.fence("kex::entrywise_reduce::result");
+          exec.fence("kex::wait");
           result.initial = total.value;
         }
         result.first = false;

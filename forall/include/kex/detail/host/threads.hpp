@@ -20,10 +20,11 @@ class ShareFunction {
   void (*call_)(const void*, int);
 };
 
-/// What one entry of a type of loop took when it last ran, in seconds. Before that it counts as
-/// slow, since threads started in vain cost less than threads left idle.
+/// What earlier runs of a type of loop have shown. It steers speed only, never a result.
 struct LoopCost {
+  /// For one entry. A new loop counts as slow: threads started in vain cost less than idle ones.
   std::atomic<float> seconds{1e-6F};
+  std::atomic<bool> calls_math{false};
 };
 
 /// A host execution-space instance and a kernel's label, for compiled code.

@@ -3,14 +3,14 @@
 // The real functions that have vector routines on the host, as X(name, arity). The operators, the
 // vector symbols, the tests and the benchmarks all derive from these lists.
 
+// clang-format off
+
 /// C's functions that glibc's libmvec has.
-#define KEX_LIBMVEC_FUNCTIONS(X)                                                             \
-  X(cbrt, 1)                                                                                 \
-  X(pow, 2)                                                                                  \
-  X(hypot, 2)                                                                                \
-  X(exp, 1) X(exp2, 1) X(expm1, 1) X(log, 1) X(log2, 1) X(log10, 1) X(log1p, 1) X(sin, 1)    \
-      X(cos, 1) X(tan, 1) X(asin, 1) X(acos, 1) X(atan, 1) X(atan2, 2) X(sinh, 1) X(cosh, 1) \
-          X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) X(erf, 1) X(erfc, 1)
+#define KEX_LIBMVEC_FUNCTIONS(X) \
+  X(cbrt, 1) X(pow, 2) X(hypot, 2) X(exp, 1) X(exp2, 1) X(expm1, 1) X(log, 1) X(log2, 1) \
+  X(log10, 1) X(log1p, 1) X(sin, 1) X(cos, 1) X(tan, 1) X(asin, 1) X(acos, 1) X(atan, 1) \
+  X(atan2, 2) X(sinh, 1) X(cosh, 1) X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) X(erf, 1) \
+  X(erfc, 1)
 
 /// C's functions that are one instruction, but that compilers leave scalar under default flags.
 #define KEX_INSTRUCTION_FUNCTIONS(X) \
@@ -20,10 +20,10 @@
 
 /// The functions that formulas.hpp builds from C's.
 #define KEX_FORMULA_FUNCTIONS(X) \
-  X(round, 1)                    \
-  X(rsqrt, 1)                    \
-  X(erfinv, 1)                   \
-  X(sigmoid, 1) X(softplus, 1) X(gelu, 1) X(logaddexp, 2) X(floor_mod, 2) X(floor_divide, 2)
+  X(round, 1) X(rsqrt, 1) X(erfinv, 1) X(sigmoid, 1) X(softplus, 1) X(gelu, 1) X(logaddexp, 2) \
+  X(floor_mod, 2) X(floor_divide, 2)
+
+// clang-format on
 
 #define KEX_MATH_FUNCTIONS(X) KEX_C_FUNCTIONS(X) KEX_FORMULA_FUNCTIONS(X)
 

@@ -18,12 +18,11 @@ struct Extension {};
       return Kokkos::name(x...);         \
     }                                    \
   };
-#define KEX_COMPLEX_FUNCTIONS(X)                                                                \
-  X(sqrt)                                                                                       \
-  X(pow)                                                                                        \
-  X(exp)                                                                                        \
-  X(log) X(log10) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) \
-      X(acosh) X(atanh)
+// clang-format off
+#define KEX_COMPLEX_FUNCTIONS(X) \
+  X(sqrt) X(pow) X(exp) X(log) X(log10) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) \
+  X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)
+// clang-format on
 KEX_COMPLEX_FUNCTIONS(KEX_ON_COMPLEX)
 #undef KEX_ON_COMPLEX
 
