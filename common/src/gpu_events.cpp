@@ -95,9 +95,7 @@ struct GpuBackend final : Backend {
   }
 };
 
-}  // namespace
-
-WorkStream gpu_stream(const void* handle, int device) {
+WorkStream describe(const void* handle, int device) {
   static const GpuBackend backend;
   WorkStream stream{.side = Side::device, .gpu = device, .backend = &backend, .handle = handle};
   // A handle will not do as an id: a new stream may get that of one which still has work.
@@ -107,6 +105,15 @@ WorkStream gpu_stream(const void* handle, int device) {
   stream.id = id + 1;
 #endif
   return stream;
+}
+
+}  // namespace
+
+WorkStream gpu_stream(const void* handle, int device) {
+  // The default instance's stream lasts as long as Kokkos, so its id need not be asked for again.
+  static const WorkStream usual =
+      describe(gpu::stream_of(gpu::Exec()), gpu::device_of(gpu::Exec()));
+  return handle == usual.handle && device == usual.gpu ? usual : describe(handle, device);
 }
 
 }  // namespace kex::detail

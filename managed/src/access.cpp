@@ -8,10 +8,9 @@ namespace kex::detail::inline managed {
 
 struct OpenAccess {
   OpenAccess(const char* call, const Request& request, const WorkStream& its_stream,
-             std::shared_ptr<void> its_instance)
-      : claim(call, request, Claim::Kind::access),
-        stream(its_stream),
-        instance(std::move(its_instance)) {
+             std::shared_ptr<void> instance)
+      : claim(call, request, Claim::Kind::access), stream(its_stream) {
+    claim.instance = std::move(instance);
     retain(*claim.window);
   }
   OpenAccess(const OpenAccess&) = delete;
@@ -20,18 +19,11 @@ struct OpenAccess {
 
   Claim claim;
   WorkStream stream;
-  std::shared_ptr<void> instance;
   bool open = false;
 };
 
 void CloseAccess::operator()(OpenAccess* access) const noexcept {
-  // Finalize has ended it, and Kokkos would abort if its instance were destroyed now.
-  if (access->claim.array().retired) {
-    static auto* const instances = new std::vector<std::shared_ptr<void>>;
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    instances->push_back(std::move(access->instance));
-  } else if (access->open) {
+  if (access->open && !access->claim.array().retired) {
     Claim* const claim = &access->claim;
     close_claims(access->stream, {&claim, 1}, Outcome::done);
   }

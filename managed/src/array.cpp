@@ -73,6 +73,7 @@ void retire(Array& array) {
   // Only at finalize, when all work has been fenced, can an access still be open.
   for (const Claim* claim : std::exchange(array.claims, {})) {
     if (claim->mode != Mode::read) mark_written(array, claim->box, claim->side);
+    claim->instance.reset();
   }
   for (const Side side : {Side::host, Side::device}) {
     if (array.copy(side).borrowed) fetch(array, array.whole, side, WorkStream{});

@@ -36,7 +36,7 @@ void shape(const char* call, Claim& claim) {
     throw ShapeError(std::string(call) + ": the slice " + describe(array, claim.box) +
                      " no longer fits the resized " + describe(array, array.whole));
   }
-  shape_window(*claim.window, claim.box, claim.placement);
+  claim.offset = shape_window(*claim.window, claim.box, claim.placement);
 }
 
 /// An array that another thread's call has to finish with first, if any.
@@ -145,8 +145,7 @@ void open_claims(const char* call, const WorkStream& stream, Claims claims, Func
     for (Claim* claim : claims) {
       Array& array = claim->array();
       claim->ticket = array.hazards.await(stream, needs(*claim), &blocking);
-      claim->placement.data = array.copy(stream.side).block.data +
-                              shape_window(*claim->window, claim->box, claim->placement);
+      claim->placement.data = array.copy(stream.side).block.data + claim->offset;
     }
     for (const Claim* claim : claims) {
       claim->array().claims.push_back(claim);

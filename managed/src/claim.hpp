@@ -31,7 +31,10 @@ struct Claim {
   std::thread::id thread = std::this_thread::get_id();
   Box box;
   Placement placement{};
+  std::int64_t offset = 0;  ///< of the box in a copy, in bytes
   Hazards::Ticket ticket;
+  /// Keeps an access's stream alive. Finalize takes it away: no instance may outlive Kokkos.
+  mutable std::shared_ptr<void> instance;
 };
 
 using Claims = std::span<Claim* const>;

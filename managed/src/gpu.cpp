@@ -120,6 +120,10 @@ void use_copy_engine(const WorkStream& stream, const Transfer& transfer) {
   }
 }
 
+// Keeps two threads from counting on the same free memory, and a memory checker from seeing an
+// address allocated again before it has seen it freed.
+std::mutex allocator_mutex;
+
 /// Kex's own streams that are not lent out, least recently used first.
 struct Couriers {
   static constexpr std::size_t most = 16;
@@ -140,6 +144,7 @@ int own_gpu() {
 }
 
 std::byte* allocate_on_device(Space space, std::size_t bytes) {
+  const std::scoped_lock lock(allocator_mutex);
   const gpu::DeviceScope scope(own_gpu());
   void* data = nullptr;
   if (space == Space::unified) {
@@ -155,6 +160,7 @@ std::byte* allocate_on_device(Space space, std::size_t bytes) {
 }
 
 void free_on_device(std::byte* data, std::size_t) {
+  const std::scoped_lock lock(allocator_mutex);
   const gpu::DeviceScope scope(own_gpu());
   gpu::check(KEX_GPU(Free)(data), "freeing device memory");
 }
