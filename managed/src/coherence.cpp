@@ -102,8 +102,8 @@ void steer_pages(Array& array, const Box& box, const WorkStream& stream) {
   const bool move = residence.side != stream.side && 2 * entries >= span;
 
   if (reattach || move) {
-    // Readers on other streams go on, unless the host is to take the pages from under them.
-    const Touch touch{.reads = on_host, .writes = stream.gpu < 0 ? on_host : 0};
+    // Readers on other streams go on, unless the pages change hands or leave for the host.
+    const Touch touch{.reads = on_host, .writes = reattach || stream.gpu < 0 ? on_host : 0};
     run_ordered(array, touch, true, stream, [&](const WorkStream& lane) {
       if (reattach) attach(lane, copy.block.data, alone);
       if (!move) return;

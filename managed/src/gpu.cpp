@@ -120,10 +120,6 @@ void use_copy_engine(const WorkStream& stream, const Transfer& transfer) {
   }
 }
 
-// Keeps two threads from counting on the same free memory, and a memory checker from seeing an
-// address allocated again before it has seen it freed.
-std::mutex allocator_mutex;
-
 /// Kex's own streams that are not lent out, least recently used first.
 struct Couriers {
   static constexpr std::size_t most = 16;
@@ -144,7 +140,6 @@ int own_gpu() {
 }
 
 std::byte* allocate_on_device(Space space, std::size_t bytes) {
-  const std::scoped_lock lock(allocator_mutex);
   const gpu::DeviceScope scope(own_gpu());
   void* data = nullptr;
   if (space == Space::unified) {
@@ -160,7 +155,6 @@ std::byte* allocate_on_device(Space space, std::size_t bytes) {
 }
 
 void free_on_device(std::byte* data, std::size_t) {
-  const std::scoped_lock lock(allocator_mutex);
   const gpu::DeviceScope scope(own_gpu());
   gpu::check(KEX_GPU(Free)(data), "freeing device memory");
 }
@@ -190,7 +184,7 @@ void enqueue(const WorkStream& stream, const Transfer& transfer) {
   suits_a_kernel(transfer) ? scatter(stream, transfer) : use_copy_engine(stream, transfer);
 }
 
-// Both of these are hints wherever host and device can share pages at the same time.
+// Not every GPU can do these two, and the data is right without them.
 
 void attach(const WorkStream& stream, std::byte* data, bool alone) {
   const bool single = alone && stream.handle != nullptr;  // the null stream cannot own memory

@@ -112,6 +112,11 @@ struct Replacement {
       array.hazards.inherit(pending, own);
       const bool for_device = side == Side::device || array.unified;
       run_ordered(array, {.writes = own}, for_device, WorkStream{}, [&](const WorkStream& lane) {
+        // Either block may still be attached to the stream that used it last.
+        if (array.unified && block.segment) {
+          attach(lane, block.data, false);
+          attach(lane, array.copy(side).block.data, false);
+        }
         for (const Region& part : kept) {
           if (!(part.current & own)) continue;
           enqueue(lane, plan_copy(part.box, array.element_size, {block.data, whole},

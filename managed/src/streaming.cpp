@@ -110,6 +110,7 @@ class Pipeline {
       Array& array = claim->array();
       const Block block = array.copy(Side::host).block;
       if (array.mirrored) pin(block);
+      if (array.unified && block.segment) open_to_all_streams(array);
       channels_.push_back({claim, &operands_[i], block.data, array.whole});
       if (clobbered) set_aside(channels_.back());
     }
@@ -147,6 +148,13 @@ class Pipeline {
   const Channel* channel_of(const Claim* claim) const {
     const auto found = std::ranges::find(channels_, claim, &Channel::claim);
     return found == channels_.end() ? nullptr : &*found;
+  }
+
+  void open_to_all_streams(Array& array) {
+    const std::scoped_lock lock(array.mutex);
+    attach(up_.stream(), array.copy(Side::host).block.data, false);
+    up_.stream().fence();
+    array.residence.attached = 0;
   }
 
   /// Copies an input that earlier chunks would overwrite.

@@ -143,10 +143,13 @@ TEST_F(Launch, ASteadyLoopNeitherFencesGloballyNorAllocates) {
 }
 
 TEST_F(Launch, ShowsInKokkosToolsUnderTheArraysLabel) {
+  static std::string region;
   const auto log = record_tools([] {
+    Kokkos::Tools::Experimental::set_push_region_callback([](const char* name) { region = name; });
     const Ints a = counting("pressure", 4);
     kex::entrywise(kex::device, a, kex::ops::negative, a);
   });
+  EXPECT_EQ(region, "pressure");
   EXPECT_THAT(log.allocations, testing::Contains("pressure").Times(two_copies() ? 2 : 1));
   EXPECT_THAT(log.copies, testing::Contains("pressure").Times(two_copies() ? 1 : 0));
 }
