@@ -95,7 +95,7 @@ auto among_slices(std::size_t count) {
 
 KEX_COMPARISONS() {
   using kex::bench::add;
-  add("managed/launch/1024", [](auto& state) { axpy(state, 1024, 1 / 1.3); });
+  add("managed/launch/1024", [](auto& state) { axpy(state, 1024, gpu ? 1 / 1.3 : 0); });
   add("managed/loop/axpy/262144", [](auto& state) { axpy(state, 1 << 18, gpu ? 1 / 1.3 : 0.97); });
   add("managed/loop/axpy/16777216", [](auto& state) { axpy(state, 1 << 24, 0.97); });
   add("managed/loop/stencil", stencil);

@@ -84,12 +84,17 @@ std::byte* allocate_on_host(std::size_t bytes) {
   const std::scoped_lock lock(mutex);
   std::size_t free = 0, total = 0;
   if (!MemGetInfo<Kokkos::HostSpace>(&free, &total) && bytes > free) return nullptr;
-  auto* data = static_cast<std::byte*>(::operator new(bytes, alignment_for(bytes), std::nothrow));
+  // On huge pages, arrays that all started at one offset would compete for the same cache sets.
+  static std::size_t turn = 0;
+  const std::size_t shift = bytes >= huge_page ? ++turn * 5 % 32 * page : 0;
+  auto* data =
+      static_cast<std::byte*>(::operator new(shift + bytes, alignment_for(bytes), std::nothrow));
   if (!data) return nullptr;
 #ifdef __linux__
   // Huge pages fault in and pin several times faster.
-  if (bytes >= huge_page) madvise(data, bytes, MADV_HUGEPAGE);
+  if (bytes >= huge_page) madvise(data, shift + bytes, MADV_HUGEPAGE);
 #endif
+  data += shift;
   const auto size = static_cast<std::int64_t>(bytes);
   share_out("kex::ManagedArray::touch", (size + page - 1) / page, size,
             [&](std::int64_t begin, std::int64_t end) {
@@ -99,7 +104,10 @@ std::byte* allocate_on_host(std::size_t bytes) {
 }
 
 void free_on_host(std::byte* data, std::size_t bytes) {
-  ::operator delete(data, alignment_for(bytes));
+  const std::align_val_t alignment = alignment_for(bytes);
+  const std::size_t shift =
+      reinterpret_cast<std::uintptr_t>(data) % static_cast<std::size_t>(alignment);
+  ::operator delete(data - shift, alignment);
 }
 
 void run_on_host(const Transfer& transfer) {
