@@ -59,8 +59,8 @@ bool read_switch(const char* name) {
 Kokkos::Tools::SpaceHandle handle_of(Space space) {
   if (space == Space::host) return Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
   if (!has_device) return Kokkos::Tools::make_space_handle("SimulatedDevice");
-  return Kokkos::Tools::make_space_handle(space == Space::device ? DeviceMemory::name()
-                                                                 : Kokkos::SharedSpace::name());
+  if (space == Space::device) return Kokkos::Tools::make_space_handle(DeviceMemory::name());
+  return Kokkos::Tools::make_space_handle(Kokkos::SharedSpace::name());
 }
 
 MemInfo info_on(Space space) {

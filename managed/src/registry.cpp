@@ -89,7 +89,7 @@ bool Registry::reserve(Array& array, std::size_t bytes) {
 void Registry::unreserve(Array& array, std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   reserved_ -= bytes;
-  if (array.evictable && !array.copy(Side::device).block) {
+  if (!array.copy(Side::device).block && array.evictable) {
     by_last_use_.erase(*array.evictable);
     array.evictable.reset();
   }
