@@ -32,7 +32,7 @@ struct KokkosTanh {
 /// Takes "--bytes 2G", "--bytes=2G" and "--bytes 2 GiB".
 std::optional<std::size_t> requested_bytes(int argc, char** argv) {
   std::string line;
-  for (int i = 1; i < argc; ++i) line += (i > 1 ? " " : "") + std::string(argv[i]);
+  for (int i = 1; i < argc; ++i) line.append(i > 1 ? " " : "").append(argv[i]);
   if (line.empty()) return std::nullopt;
   if (!line.starts_with("--bytes ") && !line.starts_with("--bytes=")) {
     throw kex::Error("cannot use '" + line + "'\n" + usage);

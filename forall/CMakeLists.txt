@@ -33,7 +33,7 @@ foreach(isa IN ITEMS baseline avx avx2 avx512)
   target_compile_definitions(${target} PRIVATE KEX_ISA_${isa})
   # Link-time optimisation would drop the vector symbols, which only later code calls.
   target_compile_options(
-    ${target} PRIVATE ${flags_${isa}} -O3 -fno-lto -fno-fast-math -fno-math-errno
+    ${target} PRIVATE ${flags_${isa}} -O3 -fno-plt -fno-lto -fno-fast-math -fno-math-errno
                       -fno-trapping-math -ffp-contract=off
   )
   set_target_properties(

@@ -138,8 +138,9 @@ struct WhichSide {
 
 TEST(ForallOnAnySpace, RunsOnTheSideChosen) {
   const Kokkos::View<int, Kokkos::SharedHostPinnedSpace> on_host("on host");
+  const std::vector<kex::AnySpace> spaces{kex::host, kex::device};
   for (const bool host : {true, false}) {
-    const kex::AnySpace where = host ? kex::AnySpace(kex::host) : kex::AnySpace(kex::device);
+    const kex::AnySpace& where = spaces[host ? 0 : 1];
     on_host() = -1;
     kex::forall(where, 1, WhichSide{on_host.data()});
     where.fence();

@@ -8,6 +8,7 @@
 #include <kex/bounds.hpp>
 #include <kex/detail/capture.hpp>
 #include <kex/detail/loop.hpp>
+#include <kex/detail/strict_lambda.hpp>
 
 // Loops by index. In each, the managed arrays that the body has captured by value are brought to
 // where it runs: all of them, or those that an optional kex::uses before the body lists.
@@ -118,24 +119,13 @@ KEX_DEFINE_COLLECTIVE(forall_scan, Kokkos::parallel_scan)
 
 }  // namespace kex
 
-// C++20 deprecates capturing `this` through [=]; these make that an error.
-#ifdef __NVCC__
-#define KEX_REFUSE_THIS \
-  _Pragma("nv_diagnostic push") _Pragma("nv_diag_error 2908") _Pragma("nv_diag_error 20178")
-#define KEX_END_REFUSE_THIS _Pragma("nv_diagnostic pop")
-#else
-#define KEX_REFUSE_THIS \
-  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wdeprecated\"")
-#define KEX_END_REFUSE_THIS _Pragma("GCC diagnostic pop")
-#endif
-
 /// `KEX_FORALL("fill", where, i, 0, n, { y(i) = 1.0; });` is forall over i from 0 up to n. A body
 /// that reaches a member through `this`, which would be a host pointer and would hide the member
 /// from the launch, does not compile: copy the member to a local variable first.
-#define KEX_FORALL(label, where, index, begin, end, ...)                                  \
-  do {                                                                                    \
-    KEX_REFUSE_THIS                                                                       \
-    const auto kex_body = KOKKOS_LAMBDA([[maybe_unused]] std::int64_t index) __VA_ARGS__; \
-    KEX_END_REFUSE_THIS                                                                   \
-    ::kex::forall(label, where, ::kex::bounds({begin}, {end}), kex_body);                 \
+#define KEX_FORALL(label, where, index, begin, end, ...)                     \
+  do {                                                                       \
+    KEX_REFUSE_THIS                                                          \
+    const auto kex_body = KEX_STRICT_LAMBDA(std::int64_t index) __VA_ARGS__; \
+    KEX_END_REFUSE_THIS                                                      \
+    ::kex::forall(label, where, ::kex::bounds({begin}, {end}), kex_body);    \
   } while (false)

@@ -80,7 +80,7 @@ struct IndexLoop<Body, Order, std::index_sequence<R...>> {
         // Starting threads limits a light body, once there are enough to fill the device often.
         const std::uint32_t turns = grid.cells / 32 > std::uint32_t(exec.concurrency()) ? 8 : 1;
         Kokkos::parallel_for(std::string(label),
-                             DevicePolicy<Exec>(exec, 0, Interleave::threads(grid.cells, turns)),
+                             device_policy(exec, Interleave::threads(grid.cells, turns)),
                              Kernel{body, grid, turns, {space.begin[R] + origin[R]...}});
       };
       for_each_grid(space, {}, std::cref(launch));

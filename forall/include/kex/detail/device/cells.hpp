@@ -14,7 +14,6 @@ class Cells {
   struct Cell {
     std::byte* first[Arrays];
     Lanes lanes;
-    KOKKOS_FORCEINLINE_FUNCTION bool exists() const { return lanes.begin < lanes.end; }
   };
 
   Cells(const Plan& plan, const GridShape& shape, const Grid& grid, const Indices& origin)
@@ -81,18 +80,16 @@ class Cells {
 template <int Width, class... In>
 struct Packs : Slot<In::position, Pack<typename In::type, Width>>... {
   template <class Finder>
-  KOKKOS_FORCEINLINE_FUNCTION void load_whole([[maybe_unused]] const Finder& cells,
+  KOKKOS_FORCEINLINE_FUNCTION void load_inner([[maybe_unused]] const Finder& cells,
                                               [[maybe_unused]] const typename Finder::Cell& cell) {
-    (slot<In::position>(*this).load_whole(cell.first[In::position], cells.step(In::position),
-                                          cell.lanes),
-     ...);
+    (slot<In::position>(*this).load_inner(cell.first[In::position], cells.step(In::position)), ...);
   }
 
   template <class Finder>
-  KOKKOS_FORCEINLINE_FUNCTION void load_by_lane(
-      [[maybe_unused]] const Finder& cells, [[maybe_unused]] const typename Finder::Cell& cell) {
-    (slot<In::position>(*this).load_by_lane(cell.first[In::position], cells.step(In::position),
-                                            cell.lanes),
+  KOKKOS_FORCEINLINE_FUNCTION void load_edge([[maybe_unused]] const Finder& cells,
+                                             [[maybe_unused]] const typename Finder::Cell& cell) {
+    (slot<In::position>(*this).load_edge(cell.first[In::position], cells.step(In::position),
+                                         cell.lanes),
      ...);
   }
 

@@ -21,7 +21,8 @@ namespace kex::detail {
 template <class M, int Width, unsigned PerThread, class Sequence = typename M::Sequence>
 struct CellMapper;
 
-/// Loads all of a thread's cells, so that the loads overlap, and then maps them one by one.
+/// Loads all of a thread's cells, so that the loads overlap, and then maps them one by one. Edge
+/// packs load last, since assembling one may wait for its entries.
 template <class F, class... Out, class... In, class... Argument, int Width, unsigned PerThread,
           std::size_t... I>
 struct CellMapper<Mapping<F, List<Out...>, List<In...>, Argument...>, Width, PerThread,
@@ -36,15 +37,16 @@ struct CellMapper<Mapping<F, List<Out...>, List<In...>, Argument...>, Width, Per
     KEX_UNROLL
     for (unsigned turn = 0; turn < PerThread; ++turn) {
       cell[turn] = cells.find(Interleave::cell(thread, turn, PerThread));
-      if (cell[turn].exists()) packs[turn].load_whole(cells, cell[turn]);
+      if (cell[turn].lanes.count() == Width) packs[turn].load_inner(cells, cell[turn]);
     }
     KEX_UNROLL
     for (unsigned turn = 0; turn < PerThread; ++turn) {
-      if (cell[turn].exists()) packs[turn].load_by_lane(cells, cell[turn]);
+      const int count = cell[turn].lanes.count();
+      if (count > 0 && count < Width) packs[turn].load_edge(cells, cell[turn]);
     }
     KEX_UNROLL
     for (unsigned turn = 0; turn < PerThread; ++turn) {
-      if (!cell[turn].exists()) continue;
+      if (cell[turn].lanes.count() <= 0) continue;
       KEX_UNROLL
       for (int lane = 0; lane < Width; ++lane) {
         [[maybe_unused]] const typename Loaded::Entries entries{packs[turn], lane};
@@ -123,8 +125,7 @@ void run_on_device(const Exec& exec, std::string_view label,
         constexpr int chosen = decltype(width)::value;
         constexpr unsigned per_thread = cells_per_thread<chosen>;
         Kokkos::parallel_for(
-            std::string(label),
-            DevicePolicy<Exec>(exec, 0, Interleave::threads(grid.cells, per_thread)),
+            std::string(label), device_policy(exec, Interleave::threads(grid.cells, per_thread)),
             EntrywiseKernel<M, chosen, per_thread>{mapping, {plan, shape, grid, origin}});
       });
 }

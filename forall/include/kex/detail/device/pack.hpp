@@ -21,6 +21,7 @@ inline constexpr int pack_width =
 struct Lanes {
   int begin;
   int end;
+  KOKKOS_FORCEINLINE_FUNCTION int count() const { return end - begin; }
 };
 
 template <class T, int Width>
@@ -33,16 +34,18 @@ struct Values {
 template <class T, int Width>
 class alignas(sizeof(T) * Width) Pack {
  public:
-  /// Loads in one instruction, if it can. `first` is where lane 0 would be.
-  KOKKOS_FORCEINLINE_FUNCTION void load_whole(const std::byte* first, std::int64_t step,
-                                              Lanes lanes) {
-    if (is_whole(first, step, lanes)) *this = *reinterpret_cast<const Pack*>(first);
+  /// Loads a pack that lies inside its row, in one instruction if it can.
+  KOKKOS_FORCEINLINE_FUNCTION void load_inner(const std::byte* first, std::int64_t step) {
+    if (is_vector(first, step)) {
+      *this = *reinterpret_cast<const Pack*>(first);
+    } else {
+      load_edge(first, step, {0, Width});
+    }
   }
 
-  /// Loads what load_whole could not. Lanes outside the row repeat the nearest one inside.
-  KOKKOS_FORCEINLINE_FUNCTION void load_by_lane(const std::byte* first, std::int64_t step,
-                                                Lanes lanes) {
-    if (is_whole(first, step, lanes)) return;
+  /// `first` is where lane 0 would be. Lanes outside the row repeat the nearest one inside.
+  KOKKOS_FORCEINLINE_FUNCTION void load_edge(const std::byte* first, std::int64_t step,
+                                             Lanes lanes) {
     Values<T, Width> values;
     const std::byte* entry = first + lanes.begin * step;
     for (int lane = 0; lane < Width; ++lane) {
@@ -60,7 +63,7 @@ class alignas(sizeof(T) * Width) Pack {
 
   KOKKOS_FORCEINLINE_FUNCTION static void store(const Values<T, Width>& values, std::byte* first,
                                                 std::int64_t step, Lanes lanes) {
-    if (is_whole(first, step, lanes)) {
+    if (lanes.count() == Width && is_vector(first, step)) {
       *reinterpret_cast<Pack*>(first) = Pack::of(values);
       return;
     }
@@ -80,9 +83,8 @@ class alignas(sizeof(T) * Width) Pack {
     return pack;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_whole(const std::byte* first, std::int64_t step,
-                                                   Lanes lanes) {
-    return lanes.end - lanes.begin == Width && step == static_cast<std::int64_t>(sizeof(T)) &&
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_vector(const std::byte* first, std::int64_t step) {
+    return step == static_cast<std::int64_t>(sizeof(T)) &&
            reinterpret_cast<std::uintptr_t>(first) % bytes == 0;
   }
 
@@ -92,11 +94,11 @@ class alignas(sizeof(T) * Width) Pack {
 template <class T>
 class Pack<T, 1> {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void load_whole(const std::byte* first, std::int64_t, Lanes) {
+  KOKKOS_FORCEINLINE_FUNCTION void load_inner(const std::byte* first, std::int64_t) {
     values_.lane[0] = *reinterpret_cast<const T*>(first);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void load_by_lane(const std::byte*, std::int64_t, Lanes) {}
+  KOKKOS_FORCEINLINE_FUNCTION void load_edge(const std::byte*, std::int64_t, Lanes) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Values<T, 1> values() const { return values_; }
 

@@ -22,10 +22,13 @@ struct Interleave {
 };
 
 /// The hint keeps a large functor out of constant memory, whose reuse makes the host wait. The
-/// bound spares Kokkos most of its search for a block size, which it repeats at every launch.
-template <class Exec, unsigned BlockSize = 128>
-using DevicePolicy =
-    Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<BlockSize>,
-                        Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+/// bound and the chunk size spare Kokkos searches that it would repeat at every launch.
+template <unsigned BlockSize = 128, class Exec>
+auto device_policy(const Exec& exec, std::uint32_t threads) {
+  using Policy =
+      Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<BlockSize>,
+                          Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+  return Policy(exec, 0, threads, Kokkos::ChunkSize(1));
+}
 
 }  // namespace kex::detail

@@ -96,7 +96,7 @@ void reduce_on_device(const Exec& exec, std::string_view label,
         const std::uint32_t threads = std::clamp<std::uint32_t>(tasks, 1, exec.concurrency() / 4);
         const ReduceKernel<M, Combine, Total, Out, chosen> kernel{
             mapping, combine, {plan, shape, grid, origin}, result, tasks, threads};
-        const DevicePolicy<Exec, 512> policy(exec, 0, threads);
+        const auto policy = device_policy<512>(exec, threads);
         // Both forms are one kernel: a result View without data is not written, or waited for.
         Partial<Total> total{result.initial, 0};
         using Target = Kokkos::View<Partial<Total>, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;

@@ -24,6 +24,10 @@ void require_valid_isa();
 #define KEX_SCALAR_LOOP KEX_LOOP
 #define KEX_AVX2_LOOP KEX_LOOP [[gnu::target("avx2")]]
 #define KEX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+// A user's functor need not be vectorisable, so Clang must not warn about one that is not.
+#define KEX_BEGIN_LOOPS \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpass-failed\"")
+#define KEX_END_LOOPS _Pragma("clang diagnostic pop")
 #elif defined(__GNUC__)
 #define KEX_LOOP __attribute__((flatten, optimize("fp-contract=off", "vect-cost-model=dynamic")))
 #define KEX_SCALAR_LOOP __attribute__((flatten, optimize("fp-contract=off", "no-tree-vectorize")))
@@ -40,12 +44,19 @@ void require_valid_isa();
 #define KEX_INDEPENDENT
 #endif
 
+#ifndef __clang__
+#define KEX_BEGIN_LOOPS
+#define KEX_END_LOOPS
+#endif
+
 #ifndef __x86_64__
 #undef KEX_AVX2_LOOP
 #undef KEX_AVX512_LOOP
 #endif
 
 namespace kex::detail {
+
+KEX_BEGIN_LOOPS
 
 /// Compiles `Loop::run(object, arguments...)` once for each instruction set.
 /// Nothing that the loop writes is part of `object`.
@@ -80,5 +91,7 @@ struct WideLoop {
   }
 #endif
 };
+
+KEX_END_LOOPS
 
 }  // namespace kex::detail

@@ -32,6 +32,8 @@ struct TileEntries {
   }
 };
 
+KEX_BEGIN_LOOPS
+
 template <class M, bool Contiguous, class Sequence = typename M::Sequence>
 struct TileLoop;
 
@@ -69,6 +71,8 @@ struct HostLoops {
     TileLoop<M, false>::run(mapping, tile, columns, rows);
   }
 };
+
+KEX_END_LOOPS
 
 #ifdef KEX_VECTOR_MATH
 /// A built-in math function on real floating arguments is compiled already, for every compiler.

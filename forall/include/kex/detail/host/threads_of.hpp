@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include <kex/detail/host/threads.hpp>
+#include <kex/detail/queue.hpp>
 
 namespace kex::detail {
 
@@ -21,7 +22,7 @@ class ThreadsOf final : public HostThreads {
   void parallel_for(int shares, ShareFunction body) const override {
     using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
     Kokkos::parallel_for(std::string(label_), Policy(exec_, 0, shares, Kokkos::ChunkSize(1)), body);
-    fence();
+    if constexpr (!is_synchronous<Exec>) fence();
   }
 
   bool is_watched_by_tool() const override { return Kokkos::Tools::profileLibraryLoaded(); }
