@@ -45,7 +45,8 @@ class Sums {
     const auto [step, bound] = terms_[t];
     for (std::int64_t n = std::min(bound, target / step);
          n >= 0 && target - n * step <= reach_[t + 1]; --n) {
-      if (--effort < 0 || search(t + 1, target - n * step, effort)) return true;
+      --effort;
+      if (effort < 0 || search(t + 1, target - n * step, effort)) return true;
     }
     return false;
   }

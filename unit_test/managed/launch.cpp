@@ -110,6 +110,7 @@ TEST_F(Launch, ThreadsWaitForEachOther) {
   const Ints a("a", 64), b("b", 64);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(4);
     for (int t = 0; t < 4; ++t) {
       threads.emplace_back([&, t, stream = new_stream()] {
         for (int round = 0; round < 200; ++round) {
