@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 #include <kex/forall.hpp>
@@ -75,9 +76,10 @@ std::vector<int> contents(const Array& array) {
 template <class W, class Functor, class... Uses>
 void launch(const W& where, int count, const Functor& functor, const Uses&... uses) {
   if constexpr (std::same_as<W, Late> && !detail::has_device) {
-    detail::launch_bound("kex::forall", detail::place_of("", where),
-                         (detail::AllCaptured{}, ..., uses), functor,
-                         [&](const Functor& bound) { enqueue(where, count, bound); });
+    detail::launch_bound(
+        "kex::forall", detail::place_of("", where),
+        std::get<sizeof...(Uses)>(std::forward_as_tuple(detail::AllCaptured{}, uses...)), functor,
+        [&](const Functor& bound) { enqueue(where, count, bound); });
   } else {
     kex::forall("test", where, count, uses..., functor);
   }

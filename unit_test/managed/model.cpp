@@ -55,7 +55,8 @@ struct Step {
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const int i = static_cast<int>(index), n1 = entries.extent_int(1), n2 = entries.extent_int(2);
     unsigned& entry = entries(i / (n1 * n2), i / n2 % n1, i % n2);
-    if (mode != Mode::overwrite) Kokkos::atomic_add(sum, (entry + 1ULL) * (2 * i + 0x9e3779b1ULL));
+    if (mode != Mode::overwrite)
+      Kokkos::atomic_add(sum, (entry + 1ULL) * (2ULL * i + 0x9e3779b1ULL));
     if (mode != Mode::read) entry = (mode == Mode::read_write ? 3 * entry : 0) + salt + i;
   }
 };
@@ -278,6 +279,7 @@ TEST_P(Model, AgreesWithPlainVectors) {
     actors.emplace_back(world, seed * 100 + t, operations / threads);
   {
     std::vector<std::jthread> running;
+    running.reserve(actors.size());
     for (Actor& actor : actors) running.emplace_back([&actor] { actor.run(); });
   }
   for (const Actor& actor : actors) actor.verify();

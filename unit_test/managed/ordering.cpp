@@ -99,6 +99,7 @@ TEST_F(Ordering, ABlockIsReusedOnlyAfterItsKernel) {
   constexpr int n = 1 << 19;
   std::vector<const int*> addresses;
   std::vector<Ints> arrays;
+  addresses.reserve(4);
   for (int i = 0; i < 4; ++i) {
     addresses.push_back(arrays.emplace_back("gone", n).read(first).data());
   }
