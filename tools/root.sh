@@ -94,6 +94,6 @@ in_root() {
     [[ $path =~ ^/(usr|etc|var)?$ ]] || mounts+=(--bind-try "$path" "$path")
   done
   bwrap "${mounts[@]}" --dev-bind /dev /dev --ro-bind /etc/passwd /etc/passwd \
-    --setenv PATH /usr/sbin:/usr/bin --unsetenv LD_LIBRARY_PATH --unsetenv LIBRARY_PATH \
-    --unsetenv Kokkos_ROOT --die-with-parent --chdir "$PWD" -- "$@"
+    --setenv PATH /usr/sbin:/usr/bin:/usr/lib/llvm-23/bin --unsetenv LD_LIBRARY_PATH \
+    --unsetenv LIBRARY_PATH --unsetenv Kokkos_ROOT --die-with-parent --chdir "$PWD" -- "$@"
 }
