@@ -6,12 +6,6 @@ project(
   LANGUAGES CXX
 )
 
-option(Kex_ENABLE_MEMINFO "Build Kex::memInfo, which needs hwloc on Linux" ON)
-option(Kex_ENABLE_FORALL "Build Kex::forall" ON)
-include(CMakeDependentOption)
-cmake_dependent_option(
-  Kex_ENABLE_MANAGED "Build Kex::managed" ON "Kex_ENABLE_MEMINFO;Kex_ENABLE_FORALL" OFF
-)
 option(Kex_ENABLE_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
 option(Kex_ENABLE_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(Kex_ENABLE_BENCHMARKS "Offer the target kex_bench" OFF)
@@ -29,16 +23,13 @@ list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(KexKokkos)
 include(KexTargets)
+include(KexModules)
 
 add_subdirectory(common)
 set(Kex_MODULES "")
-foreach(module IN ITEMS memInfo forall managed)
-  string(TOUPPER ${module} upper)
-  if(Kex_ENABLE_${upper} AND EXISTS ${PROJECT_SOURCE_DIR}/${module})
-    add_subdirectory(${module})
-    list(APPEND Kex_MODULES ${module})
-  endif()
-endforeach()
+kex_offer_module(memInfo ON)
+kex_offer_module(forall ON)
+kex_offer_module(managed AUTO NEEDS memInfo forall)
 if(TARGET Kex::managed)
   kex_add_module(kex PUBLIC_LIBRARIES Kex::managed)
 endif()

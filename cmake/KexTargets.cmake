@@ -14,6 +14,26 @@ function(kex_add_plain_objects target)
   kex_set_warnings(${target})
 endfunction()
 
+# Installs Kex::<name>, which links the libraries that follow, as a component that loads by itself.
+function(kex_install_module name)
+  set(destination ${CMAKE_INSTALL_LIBDIR}/cmake/Kex)
+  install(TARGETS kex_${name} EXPORT Kex-${name}-targets FILE_SET HEADERS)
+  install(EXPORT Kex-${name}-targets NAMESPACE Kex:: DESTINATION ${destination})
+  install(FILES dependencies.cmake DESTINATION ${destination} RENAME Kex-${name}-dependencies.cmake
+          OPTIONAL
+  )
+
+  get_property(components GLOBAL PROPERTY Kex_COMPONENTS)
+  set(needs "")
+  foreach(component IN LISTS components)
+    if(Kex::${component} IN_LIST ARGN)
+      string(APPEND needs " ${component}")
+    endif()
+  endforeach()
+  set_property(GLOBAL APPEND PROPERTY Kex_COMPONENTS ${name})
+  set_property(GLOBAL APPEND_STRING PROPERTY Kex_NEEDS "  set(needs_of_${name}${needs})\n")
+endfunction()
+
 # Defines Kex::<name> from the current folder, whose include/ holds its headers.
 function(kex_add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC_LIBRARIES;PRIVATE_LIBRARIES")
@@ -39,6 +59,6 @@ function(kex_add_module name)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.hpp)
   target_sources(${target} ${scope} FILE_SET HEADERS BASE_DIRS include FILES ${headers})
   if(Kex_ENABLE_INSTALL)
-    install(TARGETS ${target} EXPORT KexTargets FILE_SET HEADERS)
+    kex_install_module(${name} ${arg_PUBLIC_LIBRARIES} ${arg_PRIVATE_LIBRARIES})
   endif()
 endfunction()

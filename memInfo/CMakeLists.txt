@@ -1,13 +1,6 @@
 set(sources src/bytes.cpp src/readings.cpp src/report.cpp)
 set(libraries "")
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  include(KexHwloc)
-  if(Kex_HWLOC_MISSING)
-    message(FATAL_ERROR "${Kex_HWLOC_MISSING} To build Kex::forall alone, set Kex_ENABLE_MEMINFO=OFF.")
-  endif()
-  if(Kex_ENABLE_INSTALL)
-    install(FILES ../cmake/KexHwloc.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Kex)
-  endif()
   set(libraries Kex::hwloc)
   list(APPEND sources src/linux/cgroup.cpp src/linux/files.cpp src/linux/host.cpp
        src/linux/limits.cpp src/linux/numa.cpp src/linux/slurm.cpp src/linux/topology.cpp

@@ -1,8 +1,5 @@
-# Provides Kex::hwloc if hwloc is found, and otherwise sets Kex_HWLOC_MISSING to what to do about
-# it. An installed Kex includes this too, so that it holds no path of the machine that built it.
-
-unset(Kex_HWLOC_MISSING)
-if(TARGET Kex::hwloc)
+# Provides Kex::hwloc on Linux.
+if(TARGET Kex::hwloc OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
@@ -19,7 +16,7 @@ if(Kex_HWLOC_INCLUDE_DIR AND Kex_HWLOC_LIBRARY)
                                                                    "${Kex_HWLOC_INCLUDE_DIR}"
   )
 else()
-  set(Kex_HWLOC_MISSING
+  set(Kex_memInfo_MISSING
       "Kex::memInfo needs hwloc 2.1 or later and found none. Install it (Debian: libhwloc-dev; \
 Red Hat: hwloc-devel), or set hwloc_ROOT to where it is."
   )
