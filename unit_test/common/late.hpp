@@ -90,6 +90,7 @@ class LateEvent final : public detail::Event {
 struct Late : Kokkos::DefaultHostExecutionSpace {
   std::shared_ptr<LateWork> work = std::make_shared<LateWork>();
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): Kex takes spaces by their type
   void fence(const std::string& = {}) const { work->run_until(work->enqueued); }
   bool busy() const { return work->completed < work->enqueued; }
 };

@@ -46,9 +46,11 @@ inline Real erfinv(Real x) {
   const Real size = std::fabs(x);
   if (!(size < 1)) return size == 1 ? x * HUGE_VALL : NAN;
   Real y = size < 0.5 ? size : sqrt(-log(1 - size)) * 0.9L;
-  for (Real step = 1; std::fabs(step) > 1e-11L * y; y -= step) {
+  Real step = 1;
+  while (std::fabs(step) > 1e-11L * y) {
     const Real excess = size < 0.5 ? erf(y) - size : (1 - size) - erfc(y);
     step = std::fmin(excess * exp(y * y) / (2 * std::numbers::inv_sqrtpi_v<Real>), 0.2L);
+    y -= step;
   }
   return std::copysign(y, x);
 }
