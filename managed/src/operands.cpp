@@ -17,7 +17,8 @@ void bind_operands(const Queue& queue, std::span<Operand> operands, Work& work) 
     } catch (const OutOfMemory&) {
       const std::optional<std::size_t> budget = registry().budget();
       const bool on_a_device = queue.side == Side::device && has_two_sides();
-      if (!budget || !on_a_device || !stream_through(queue, managed, work, *budget)) throw;
+      if (!budget || !on_a_device || !work.divisible()) throw;
+      if (!stream_through(queue, managed, work, *budget)) throw;
     }
   });
 }

@@ -54,6 +54,9 @@ class Work {
   /// matching pieces of the operands; a reduction then accumulates over the calls.
   virtual void run(std::span<const Operand> operands) = 0;
 
+  /// If not, `run` is called once, with the whole operands.
+  virtual bool divisible() const { return true; }
+
  protected:
   ~Work() = default;
 };
