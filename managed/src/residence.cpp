@@ -186,8 +186,12 @@ void free_copy(Array& array, Side side) {
 void allocate_array(const WorkStream& stream, Window* window) {
   constexpr const char* call = "kex::ManagedArray::allocate";
   require_own_gpu(call, stream);
-  with_window(call, window, Claim::Kind::bystander,
-              [&](const Claim&, Held held) { allocate_copies(call, held, stream); });
+  with_window(call, window, Claim::Kind::bystander, [&](const Claim& claim, Held held) {
+    allocate_copies(call, held, stream);
+    // With both copies there, a transfer is coming, and pinning takes longer than it does.
+    Array& array = claim.array();
+    if (array.mirrored && array.copy(Side::device).block) pin(array.copy(Side::host).block);
+  });
 }
 
 void prefetch_array(const WorkStream& stream, Window* window) {
