@@ -12,10 +12,19 @@ constexpr int rounds = 9;
 constexpr double batch_seconds = 3e-3;
 
 double seconds_per_run(const Contender& contender, long runs) {
-  const Kokkos::Timer timer;
-  for (long run = 0; run < runs; ++run) contender.run();
-  Kokkos::fence();
-  return timer.seconds() / static_cast<double>(runs);
+  const long in_a_row = contender.prepare ? 1 : runs;
+  double seconds = 0;
+  for (long done = 0; done < runs; done += in_a_row) {
+    if (contender.prepare) {
+      contender.prepare();
+      Kokkos::fence();
+    }
+    const Kokkos::Timer timer;
+    for (long run = 0; run < in_a_row; ++run) contender.run();
+    Kokkos::fence();
+    seconds += timer.seconds();
+  }
+  return seconds / static_cast<double>(runs);
 }
 
 /// Warms the contender up and finds how many runs fill a batch.
@@ -70,7 +79,7 @@ void compare(benchmark::State& state, double bytes, const std::vector<Contender>
   }
   line << std::setprecision(3);
   for (std::size_t c = 0; c < contenders.size(); ++c) {
-    const auto& [name, run, target] = contenders[c];
+    const auto& [name, run, target, prepare] = contenders[c];
     const double time = median(times[c]);
     state.counters[name] = time;
     if (c > 0) line << " | " << time / own << "x " << name;

@@ -12,7 +12,8 @@ namespace kex::bench {
 struct Contender {
   std::string name;
   std::function<void()> run;
-  double target = 0;  ///< for a peer: the least that its time over Kex's should be
+  double target = 0;                ///< for a peer: the least that its time over Kex's should be
+  std::function<void()> prepare{};  ///< if set, it comes before each run and is not timed
 };
 
 /// Registers a comparison. `body` sets up its data, then calls compare.
