@@ -1,1 +1,4 @@
-kex_add_module(common SOURCES src/capture.cpp src/gpu_events.cpp src/where.cpp PUBLIC_LIBRARIES Kokkos::kokkos)
+kex_add_module(
+  common SOURCES src/capture.cpp src/gpu_events.cpp src/gpu_runtime.cpp src/where.cpp
+  PUBLIC_LIBRARIES Kokkos::kokkos
+)

@@ -15,13 +15,10 @@ namespace {
 
 using NativeEvent = KEX_GPU(Event_t);
 
-gpu::Stream native(const WorkStream& stream) {
-  return static_cast<gpu::Stream>(const_cast<void*>(stream.handle));
-}
-
 /// Creating an event costs more than recording it, so they are used again.
 class SpareEvents {
  public:
+  /// `device` is the current one.
   NativeEvent take(int device) {
     {
       const std::scoped_lock lock(mutex_);
@@ -31,7 +28,6 @@ class SpareEvents {
         return event;
       }
     }
-    const gpu::DeviceScope scope(device);
     NativeEvent event{};
     gpu::check(KEX_GPU(EventCreateWithFlags)(&event, KEX_GPU(EventDisableTiming)),
                "creating an event");
@@ -64,9 +60,11 @@ class GpuEvent final : public Event {
 
  private:
   bool query() const override {
+    const gpu::DeviceScope scope(device_);
     const gpu::Status status = KEX_GPU(EventQuery)(event_);
     if (status == KEX_GPU(ErrorNotReady)) {
-      (void)KEX_GPU(GetLastError)();
+      // Only some runtimes note this as their last error. Any other is the application's to see.
+      if (KEX_GPU(PeekAtLastError)() == status) (void)KEX_GPU(GetLastError)();
       return false;
     }
     gpu::check(status, "work on the device");
@@ -74,6 +72,7 @@ class GpuEvent final : public Event {
   }
 
   void synchronize() const override {
+    const gpu::DeviceScope scope(device_);
     gpu::check(KEX_GPU(EventSynchronize)(event_), "work on the device");
   }
 
@@ -83,15 +82,18 @@ class GpuEvent final : public Event {
 
 struct GpuBackend final : Backend {
   EventPtr record(const WorkStream& stream) const override {
+    const gpu::DeviceScope scope(stream.gpu);
     auto event = std::make_shared<GpuEvent>(stream);
-    gpu::check(KEX_GPU(EventRecord)(event->get(), native(stream)), "recording an event");
+    gpu::check(KEX_GPU(EventRecord)(event->get(), gpu::stream_of(stream)), "recording an event");
     return event;
   }
 
   void wait(const WorkStream& stream, const Event& event) const override {
     const auto* own = dynamic_cast<const GpuEvent*>(&event);
     if (!own) return event.wait();
-    gpu::check(KEX_GPU(StreamWaitEvent)(native(stream), own->get(), 0), "waiting for an event");
+    const gpu::DeviceScope scope(stream.gpu);
+    gpu::check(KEX_GPU(StreamWaitEvent)(gpu::stream_of(stream), own->get(), 0),
+               "waiting for an event");
   }
 };
 
@@ -100,8 +102,9 @@ WorkStream describe(const void* handle, int device) {
   WorkStream stream{.side = Side::device, .gpu = device, .backend = &backend, .handle = handle};
   // A handle will not do as an id: a new stream may get that of one which still has work.
 #if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 12000
+  const gpu::DeviceScope scope(device);
   unsigned long long id = 0;
-  gpu::check(cudaStreamGetId(native(stream), &id), "identifying a stream");
+  gpu::check(cudaStreamGetId(gpu::stream_of(stream), &id), "identifying a stream");
   stream.id = id + 1;
 #endif
   return stream;

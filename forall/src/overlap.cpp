@@ -1,10 +1,12 @@
-#include "overlap.hpp"
+#include <kex/detail/overlap.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <numeric>
 
 #include <kex/detail/plan.hpp>
+
+#include "shapes.hpp"
 
 namespace kex::detail {
 namespace {
@@ -73,6 +75,7 @@ std::int64_t last_byte(const Operand& array) {
 
 bool share_a_byte(const Operand& a, const Operand& b, std::int64_t effort) {
   if (last_byte(a) < first_byte(b) || last_byte(b) < first_byte(a)) return false;
+  if (is_empty(a) || is_empty(b)) return false;
   // Counting in the largest unit that divides everything spares the search a level.
   const std::int64_t unit =
       std::gcd(std::gcd(a.element_size, b.element_size), first_byte(a) - first_byte(b));

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include <kex/detail/overlap.hpp>
 #include <kex/error.hpp>
 
-#include "overlap.hpp"
 #include "shapes.hpp"
 
 namespace kex::detail {

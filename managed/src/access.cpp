@@ -45,7 +45,9 @@ void open_accesses(const char* call, const WorkStream& stream,
 const Placement& placement_of(const OpenAccess& access) { return access.claim.placement; }
 
 void require_open(const char* call, const OpenAccess* access) {
-  if (!access) throw AccessError(std::string(call) + ": this access has been released");
+  if (!access)
+    throw AccessError(std::string(call) +
+                      ": this access has been released or moved from; take a new one");
   require_alive(call, access->claim.array());
 }
 

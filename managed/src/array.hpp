@@ -77,6 +77,9 @@ struct Array : Window {
   }
 };
 
+/// The arrays that this thread has locked.
+using Held = std::span<Array* const>;
+
 /// Throws AccessError for an empty handle.
 Window& require_window(const char* call, Window* window);
 

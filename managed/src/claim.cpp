@@ -23,7 +23,8 @@ bool conflict(const Claim& wanted, const Claim& open) {
   std::string text =
       std::string(call) + ": " + describe(array, wanted.box) + " is in use: " + open.taken_by +
       (open.mode == Mode::read ? " is reading " : " is writing ") + describe(array, open.box);
-  if (open.kind == Claim::Kind::call) throw AccessError(text + ", and this call is inside it");
+  if (open.kind == Claim::Kind::call)
+    throw AccessError(text + ", and this call is inside it; move it out of the functor");
   throw AccessError(text + " through the access taken at " + open.origin.file_name() + ':' +
                     std::to_string(open.origin.line()) + "; release that first");
 }
@@ -34,7 +35,8 @@ void shape(const char* call, Claim& claim) {
   claim.box = box_of(*claim.window);
   if (!array.whole.contains(claim.box)) {
     throw ShapeError(std::string(call) + ": the slice " + describe(array, claim.box) +
-                     " no longer fits the resized " + describe(array, array.whole));
+                     " no longer fits the resized " + describe(array, array.whole) +
+                     "; slice it again");
   }
   claim.offset = shape_window(*claim.window, claim.box, claim.placement);
 }
@@ -134,7 +136,7 @@ void open_claims(const char* call, const WorkStream& stream, Claims claims, Func
   require_own_gpu(call, stream);
   collect_blocks();
   Events blocking;
-  with_locked(call, claims, check, [&](std::span<Array* const> arrays) {
+  with_locked(call, claims, check, [&](Held arrays) {
     allocate_copies(call, arrays, stream);
     for (Array* array : arrays) settle(*array, stream);
     for (Claim* claim : claims) {

@@ -49,7 +49,7 @@ class LockedArrays {
   LockedArrays& operator=(const LockedArrays&) = delete;
   ~LockedArrays();
 
-  std::span<Array* const> arrays() const { return arrays_; }
+  Held arrays() const { return arrays_; }
 
  private:
   std::vector<Array*> arrays_;
@@ -73,6 +73,16 @@ void with_locked(const char* call, Claims claims, FunctionRef check, const Body&
   }
 }
 
+inline constexpr auto no_check = [] {};
+
+/// Calls `body(claim, held)` with the window's array locked.
+template <class Body>
+void with_window(const char* call, Window* window, Claim::Kind kind, const Body& body) {
+  Claim claim(call, {window, Mode::read}, kind);
+  Claim* const only = &claim;
+  with_locked(call, {&only, 1}, no_check, [&](Held held) { body(claim, held); });
+}
+
 /// Throws AccessError if `stream` is on another GPU than the arrays.
 void require_own_gpu(const char* call, const WorkStream& stream);
 
@@ -89,7 +99,5 @@ enum class Outcome : unsigned char {
 };
 
 void close_claims(const WorkStream& stream, Claims claims, Outcome outcome) noexcept;
-
-inline constexpr auto no_check = [] {};
 
 }  // namespace kex::detail::inline managed

@@ -1,6 +1,7 @@
 #include "coherence.hpp"
 
 #include "claim.hpp"
+#include "statistics.hpp"
 
 namespace kex::detail::inline managed {
 namespace {

@@ -21,15 +21,8 @@ using Attributes = cudaPointerAttributes;
 using Attributes = hipPointerAttribute_t;
 #endif
 
-gpu::Stream native(const WorkStream& stream) {
-  return static_cast<gpu::Stream>(const_cast<void*>(stream.handle));
-}
-
-/// For calls that may fail: says whether one worked, and leaves no error behind for Kokkos.
-bool worked(gpu::Status status) {
-  if (status != KEX_GPU(Success)) (void)KEX_GPU(GetLastError)();
-  return status == KEX_GPU(Success);
-}
+using gpu::stream_of;
+using gpu::worked;
 
 /// All zeros for memory that the runtime does not know.
 Attributes attributes_of(const void* data) {
@@ -74,9 +67,9 @@ void scatter_as(const WorkStream& stream, const Transfer& transfer) {
   }
   const std::int64_t words = transfer.bytes() / size;
   const auto grid = static_cast<unsigned>(std::min<std::int64_t>((words - 1) / block + 1, 1024));
-  kex_scatter<<<grid, block, 0, native(stream)>>>(reinterpret_cast<Word*>(transfer.to),
-                                                  reinterpret_cast<const Word*>(transfer.from),
-                                                  plan, words);
+  kex_scatter<<<grid, block, 0, stream_of(stream)>>>(reinterpret_cast<Word*>(transfer.to),
+                                                     reinterpret_cast<const Word*>(transfer.from),
+                                                     plan, words);
   gpu::check(KEX_GPU(GetLastError)(), "starting a strided copy");
 }
 
@@ -110,11 +103,12 @@ void use_copy_engine(const WorkStream& stream, const Transfer& transfer) {
     gpu::Status status{};
     if (row.from) {
       status = planes ? KEX_GPU(Memcpy2DAsync)(row.to, to_pitch, row.from, from_pitch, width,
-                                               height, any_way, native(stream))
-                      : KEX_GPU(MemcpyAsync)(row.to, row.from, width, any_way, native(stream));
+                                               height, any_way, stream_of(stream))
+                      : KEX_GPU(MemcpyAsync)(row.to, row.from, width, any_way, stream_of(stream));
     } else {
-      status = planes ? KEX_GPU(Memset2DAsync)(row.to, to_pitch, 0, width, height, native(stream))
-                      : KEX_GPU(MemsetAsync)(row.to, 0, width, native(stream));
+      status = planes
+                   ? KEX_GPU(Memset2DAsync)(row.to, to_pitch, 0, width, height, stream_of(stream))
+                   : KEX_GPU(MemsetAsync)(row.to, 0, width, stream_of(stream));
     }
     gpu::check(status, "starting a copy");
   }
@@ -160,6 +154,7 @@ void free_on_device(std::byte* data, std::size_t) {
 }
 
 bool reachable(Side side, const void* data) {
+  const gpu::DeviceScope scope(own_gpu());
   const Attributes attributes = attributes_of(data);
   const bool in_a_gpu = attributes.type == KEX_GPU(MemoryTypeDevice);
   if (side == Side::host) return !in_a_gpu;
@@ -187,19 +182,21 @@ void enqueue(const WorkStream& stream, const Transfer& transfer) {
 // Not every GPU can do these two, and the data is right without them.
 
 void attach(const WorkStream& stream, std::byte* data, bool alone) {
+  const gpu::DeviceScope scope(own_gpu());
   const bool single = alone && stream.handle != nullptr;  // the null stream cannot own memory
   worked(KEX_GPU(StreamAttachMemAsync)(
-      native(stream), data, 0, single ? KEX_GPU(MemAttachSingle) : KEX_GPU(MemAttachGlobal)));
+      stream_of(stream), data, 0, single ? KEX_GPU(MemAttachSingle) : KEX_GPU(MemAttachGlobal)));
 }
 
 void migrate(const WorkStream& stream, std::byte* data, std::size_t bytes, Side to) {
+  const gpu::DeviceScope scope(own_gpu());
 #if defined(KOKKOS_ENABLE_CUDA) && CUDART_VERSION >= 13000
   const cudaMemLocation location{
       to == Side::host ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, own_gpu()};
-  worked(cudaMemPrefetchAsync(data, bytes, location, 0, native(stream)));
+  worked(cudaMemPrefetchAsync(data, bytes, location, 0, stream_of(stream)));
 #else
   const int location = to == Side::host ? KEX_GPU(CpuDeviceId) : own_gpu();
-  worked(KEX_GPU(MemPrefetchAsync)(data, bytes, location, native(stream)));
+  worked(KEX_GPU(MemPrefetchAsync)(data, bytes, location, stream_of(stream)));
 #endif
 }
 
@@ -231,7 +228,7 @@ Courier::~Courier() {
 void Courier::destroy_streams() {
   const std::scoped_lock lock(couriers().mutex);
   for (const auto& courier : couriers().resting) {
-    worked(KEX_GPU(StreamDestroy)(native(courier.first)));
+    worked(KEX_GPU(StreamDestroy)(stream_of(courier.first)));
   }
   couriers().resting.clear();
 }

@@ -2,33 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include <kex/bytes.hpp>
 #include <kex/error.hpp>
 #include <kex/managed/memory.hpp>
 
+#include "resources.hpp"
+#include "statistics.hpp"
+
 namespace kex::detail::inline managed {
 namespace {
 
 constexpr std::array all_spaces{Space::host, Space::device, Space::unified};
-
-struct Use {
-  std::atomic<std::size_t> current = 0, peak = 0, allocations = 0;
-
-  void add(std::size_t bytes) {
-    const std::size_t now = current += bytes;
-    for (std::size_t seen = peak; seen < now && !peak.compare_exchange_weak(seen, now);) {
-    }
-  }
-};
-
-struct Counters {
-  std::atomic<std::size_t> to_device = 0, to_host = 0, evictions = 0, streamed_calls = 0;
-  Use host, device;
-
-  Use& use(Space space) { return space == Space::host ? host : device; }
-} counters;
 
 /// A pool over the system's allocator for one space.
 class SystemPool final : Source {
@@ -49,7 +34,7 @@ class SystemPool final : Source {
   std::byte* allocate(std::size_t bytes) override {
     // Unified pages that rest on the host leave the device looking free.
     if (space_ == Space::unified && pool.held() + bytes > capacity_) return nullptr;
-    ++counters.use(space_).allocations;
+    count_allocation(space_);
     return space_ == Space::host ? allocate_on_host(bytes) : allocate_on_device(space_, bytes);
   }
 
@@ -73,81 +58,10 @@ Pool* existing_pool(Space space) { return pools[static_cast<std::size_t>(space)]
 Pool& pool_of(Space space) {
   static std::array<std::once_flag, all_spaces.size()> made;
   const auto index = static_cast<std::size_t>(space);
-  if (!pools[index])
+  if (!pools[index]) {
     std::call_once(made[index], [&] { pools[index] = &(new SystemPool(space))->pool; });
+  }
   return *pools[index];
-}
-
-/// Applications' resources. They are called one at a time, so they need not be thread-safe.
-class Resources {
- public:
-  std::byte* allocate(const Purchase& purchase) {
-    const std::scoped_lock lock(mutex_);
-    ++counters.use(purchase.space).allocations;
-    try {
-      return static_cast<std::byte*>(purchase.resource->allocate(purchase.bytes, block_alignment));
-    } catch (const std::bad_alloc&) {
-      return nullptr;
-    }
-  }
-
-  void deallocate(const Purchase& purchase, std::byte* data, Events pending) {
-    Debt debt{purchase.resource, data, purchase.bytes, std::move(pending)};
-    const std::scoped_lock lock(mutex_);
-    if (repay(debt)) return;
-    debts_.push_back(std::move(debt));
-    ++count_;
-  }
-
-  /// Looks at a few of the blocks whose work was pending, in turn.
-  void collect() {
-    if (count_ == 0) return;
-    const std::scoped_lock lock(mutex_);
-    for (std::size_t misses = 0; misses < std::min<std::size_t>(debts_.size(), 2);) {
-      if (!repay(debts_.front())) {
-        debts_.push_back(std::move(debts_.front()));
-        ++misses;
-      }
-      debts_.pop_front();
-    }
-    count_ = debts_.size();
-  }
-
-  void drain() {
-    std::unique_lock lock(mutex_);
-    Events pending;
-    for (const Debt& debt : debts_) {
-      pending.insert(pending.end(), debt.pending.begin(), debt.pending.end());
-    }
-    lock.unlock();
-    for (const EventPtr& event : pending) event->wait();
-    lock.lock();
-    std::erase_if(debts_, repay);
-    count_ = debts_.size();
-  }
-
- private:
-  struct Debt {
-    std::shared_ptr<std::pmr::memory_resource> resource;
-    std::byte* data;
-    std::size_t bytes;
-    Events pending;
-  };
-
-  static bool repay(const Debt& debt) {
-    if (!std::ranges::all_of(debt.pending, &Event::done)) return false;
-    debt.resource->deallocate(debt.data, debt.bytes, block_alignment);
-    return true;
-  }
-
-  std::mutex mutex_;
-  std::deque<Debt> debts_;
-  std::atomic<std::size_t> count_ = 0;
-};
-
-Resources& resources() {
-  static auto* const all = new Resources;
-  return *all;
 }
 
 Block take_from_resource(const char* call, const Purchase& purchase) {
@@ -187,14 +101,6 @@ Block take_from_pool(const Purchase& purchase, std::uint64_t stream, std::size_t
   return reuse(Pool::Reuse::any);
 }
 
-MemoryUse read(const Use& use, std::initializer_list<Space> spaces) {
-  MemoryUse figures{.current = use.current, .peak = use.peak, .allocations = use.allocations};
-  for (const Space space : spaces) {
-    if (const Pool* pool = existing_pool(space)) figures.cached += pool->cached();
-  }
-  return figures;
-}
-
 }  // namespace
 
 std::string describe_need(const char* call, const Purchase& purchase) {
@@ -213,14 +119,14 @@ Block take_block(const char* call, const Purchase& purchase, std::uint64_t strea
                                          : ", which is more than is free.\n") +
                       report_on(purchase.space));
   }
-  counters.use(purchase.space).add(purchase.bytes);
+  count_taken(purchase.space, purchase.bytes);
   tell_tools_allocated(purchase.space, purchase.label, block.data, purchase.bytes);
   return block;
 }
 
 void give_block(const Purchase& purchase, Block block, Events pending) {
   tell_tools_freed(purchase.space, purchase.label, block.data, purchase.bytes);
-  counters.use(purchase.space).current -= purchase.bytes;
+  count_given(purchase.space, purchase.bytes);
   if (block.segment) {
     pool_of(purchase.space).put(block, std::move(pending));
   } else {
@@ -249,43 +155,17 @@ void trim_device_pool(std::size_t ceiling) {
   if (held > ceiling) pool->trim(idle - std::min(idle, held - ceiling), true);
 }
 
-void count_transfer(Side to, std::size_t bytes) {
-  (to == Side::host ? counters.to_host : counters.to_device) += bytes;
+std::size_t cached_bytes(Space space) {
+  const Pool* pool = existing_pool(space);
+  return pool ? pool->cached() : 0;
 }
-
-void count_eviction() { ++counters.evictions; }
-void count_streamed_call() { ++counters.streamed_calls; }
 
 }  // namespace kex::detail::inline managed
 
-namespace kex {
-
-using detail::counters;
-using detail::Space;
-
-void release_cached_memory() {
-  detail::resources().drain();
-  for (const Space space : detail::all_spaces) {
-    if (detail::Pool* pool = detail::existing_pool(space)) pool->trim(0, true);
+void kex::release_cached_memory() {
+  using namespace detail;
+  resources().drain();
+  for (const Space space : all_spaces) {
+    if (Pool* pool = existing_pool(space)) pool->trim(0, true);
   }
 }
-
-Statistics statistics() {
-  detail::collect_blocks();
-  return {.bytes_to_device = counters.to_device,
-          .bytes_to_host = counters.to_host,
-          .evictions = counters.evictions,
-          .streamed_calls = counters.streamed_calls,
-          .host = read(counters.host, {Space::host}),
-          .device = read(counters.device, {Space::device, Space::unified})};
-}
-
-void reset_statistics() {
-  counters.to_device = counters.to_host = counters.evictions = counters.streamed_calls = 0;
-  for (detail::Use* use : {&counters.host, &counters.device}) {
-    use->peak = use->current.load();
-    use->allocations = 0;
-  }
-}
-
-}  // namespace kex

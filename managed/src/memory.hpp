@@ -1,6 +1,6 @@
 #pragma once
 
-// Blocks from Kex's pools or an application's resource, and the statistics about them.
+// Blocks from Kex's pools or an application's resource.
 
 #include <memory>
 #include <memory_resource>
@@ -36,9 +36,8 @@ void collect_blocks();
 /// Shrinks the device pool's cache, until the pool holds at most `ceiling` bytes if it can.
 void trim_device_pool(std::size_t ceiling);
 
-void count_transfer(Side to, std::size_t bytes);
-void count_eviction();
-void count_streamed_call();
+/// What the space's pool holds for later arrays.
+std::size_t cached_bytes(Space space);
 
 /// "kex::forall: "a" needs 1.5 GiB on the device", the start of an OutOfMemory.
 std::string describe_need(const char* call, const Purchase& purchase);

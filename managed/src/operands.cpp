@@ -2,22 +2,22 @@
 
 #include "operands.hpp"
 
-#include <kex/managed/detail/handle.hpp>
-
+#include "captures.hpp"
 #include "registry.hpp"
 
 namespace kex::detail::inline managed {
 namespace {
 
-void bind_operands(const Queue& queue, std::span<Operand> operands, Work& work) {
-  ManagedOperands managed(operands, work);
+void bind_operands(const Queue& queue, std::span<Operand> operands,
+                   std::span<const Captured> captured, Work& work) {
+  ManagedOperands managed(operands, captured, work);
   tell_tools_region(managed.claims().front()->array().label, [&] {
     try {
       managed.run(queue, queue, [&] { work.run(operands); });
     } catch (const OutOfMemory&) {
       const std::optional<std::size_t> budget = registry().budget();
       const bool on_a_device = queue.side == Side::device && has_two_sides();
-      if (!budget || !on_a_device || !work.divisible()) throw;
+      if (!budget || !on_a_device || !work.divisible() || managed.binds_captured()) throw;
       if (!stream_through(queue, managed, work, *budget)) throw;
     }
   });
@@ -28,16 +28,32 @@ void bind_operands(const Queue& queue, std::span<Operand> operands, Work& work) 
 const OperandKind managed_operand{
     [](const void* window) { return label_of(static_cast<const Window*>(window)); }, bind_operands};
 
-ManagedOperands::ManagedOperands(std::span<Operand> operands, Work& work)
+ManagedOperands::ManagedOperands(std::span<Operand> operands, std::span<const Captured> captured,
+                                 Work& work)
     : operands_(operands),
+      captured_(captured),
       work_(work),
-      launch_(work.call(), operands.size()),
+      launch_(work.call(), operands.size() + captured.size()),
       claim_of_(operands.size()) {
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (operands[i].kind != &managed_operand) continue;
     auto* window = static_cast<Window*>(const_cast<void*>(operands[i].array));
     claim_of_[i] = &launch_.add({window, operands[i].mode});
   }
+  // KOKKOS_CLASS_LAMBDA captures an output that is a member. Reading it would race with the writes,
+  // so it stays unbound.
+  for (const Captured& each : captured) {
+    if (overlaps_an_output(*request_of(each).window)) continue;
+    launch_.add(request_of(each));
+    binds_captured_ = true;
+  }
+}
+
+bool ManagedOperands::overlaps_an_output(const Window& window) const {
+  return std::ranges::any_of(claim_of_, [&](const Claim* claim) {
+    return claim && claim->mode != Mode::read && &claim->array() == window.array &&
+           claim->window->box.overlaps(window.box);
+  });
 }
 
 void ManagedOperands::run(const WorkStream& place, const WorkStream& stream, FunctionRef body) {
@@ -52,6 +68,9 @@ void ManagedOperands::run(const WorkStream& place, const WorkStream& stream, Fun
   const auto placed = [&] {
     for (std::size_t i = 0; i < operands_.size(); ++i) {
       if (claim_of_[i]) operands_[i].data = claim_of_[i]->placement.data;
+    }
+    for (const Captured& each : std::exchange(captured_, {})) {
+      take_snapshot(each, overlaps_an_output(*request_of(each).window) ? Claims{} : claims());
     }
     body();
   };

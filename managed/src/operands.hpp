@@ -4,10 +4,10 @@
 
 namespace kex::detail::inline managed {
 
-/// The managed operands of an entrywise call, with their claims.
+/// The managed operands of an entrywise call and the arrays in its functor, with their claims.
 class ManagedOperands {
  public:
-  ManagedOperands(std::span<Operand> operands, Work& work);
+  ManagedOperands(std::span<Operand> operands, std::span<const Captured> captured, Work& work);
 
   /// Opens the claims for `place`, checks the shapes, and calls `body` with all operands filled in.
   void run(const WorkStream& place, const WorkStream& stream, FunctionRef body);
@@ -18,8 +18,15 @@ class ManagedOperands {
   /// Null for an operand that is not a managed array.
   const Claim* claim_of(std::size_t operand) const { return claim_of_[operand]; }
 
+  /// Whether the functor needs arrays, whole, beside each piece of the operands.
+  bool binds_captured() const { return binds_captured_; }
+
  private:
+  bool overlaps_an_output(const Window& window) const;
+
   std::span<Operand> operands_;
+  std::span<const Captured> captured_;
+  bool binds_captured_ = false;
   Work& work_;
   Launch launch_;
   std::vector<const Claim*> claim_of_;

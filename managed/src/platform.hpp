@@ -33,6 +33,8 @@ std::size_t capacity_of(Space space);
 /// What memInfo says about the space, for a message.
 std::string report_on(Space space);
 
+// In tools.cpp.
+
 void tell_tools_allocated(Space space, const std::string& label, const void* data,
                           std::size_t bytes);
 void tell_tools_freed(Space space, const std::string& label, const void* data, std::size_t bytes);

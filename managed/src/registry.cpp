@@ -3,6 +3,7 @@
 #include <kex/error.hpp>
 
 #include "claim.hpp"
+#include "unbound.hpp"
 
 namespace kex::detail::inline managed {
 
@@ -13,7 +14,10 @@ Registry& registry() {
 }
 
 void Registry::add(const char* call, Array& array) {
-  std::call_once(hooked_, at_finalize, finalize);
+  std::call_once(hooked_, [] {
+    at_finalize(finalize);
+    start_explaining_faults();
+  });
   const std::scoped_lock lock(mutex_);
   if (finalized_) throw Error(std::string(call) + ": called during Kokkos::finalize");
   const auto lent = [&](const Copy& copy) { return copy.borrowed && array.bytes() > 0; };
@@ -58,6 +62,7 @@ void Registry::finalize() {
   lock.unlock();
   release_cached_memory();
   Courier::destroy_streams();
+  stop_explaining_faults();
 }
 
 std::optional<std::size_t> Registry::budget() {
@@ -95,7 +100,7 @@ void Registry::unreserve(Array& array, std::size_t bytes) {
   }
 }
 
-Registry::Victim Registry::find_victim(std::span<Array* const> held) {
+Registry::Victim Registry::find_victim(Held held) {
   const std::scoped_lock lock(mutex_);
   bool worth_waiting = false;
   for (auto it = by_last_use_.begin(); it != by_last_use_.end();) {

@@ -34,7 +34,7 @@ class Registry {
   };
 
   /// The least recently used array on the device that is idle and not among `held`.
-  Victim find_victim(std::span<Array* const> held);
+  Victim find_victim(Held held);
 
  private:
   static void finalize();

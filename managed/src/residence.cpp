@@ -6,13 +6,12 @@
 #include "claim.hpp"
 #include "coherence.hpp"
 #include "registry.hpp"
+#include "statistics.hpp"
 
 namespace kex::detail::inline managed {
 namespace {
 
 constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
-
-using Held = std::span<Array* const>;
 
 bool budgeted(Array& array, Side side) {
   return array.home(side) == Side::device && !array.copy(side).borrowed;
@@ -44,7 +43,25 @@ bool evict_another(const char* call, Held held) {
                     " of it.\n" + report_on(Space::device));
 }
 
-/// A block that is not yet the array's.
+/// Refuses arrays that exceed the budget together, before anything is evicted for their sake.
+void check_budget(const char* call, Held arrays) {
+  const std::optional<std::size_t> budget = registry().budget();
+  if (!budget) return;
+  std::size_t needed = 0;
+  for (Array* array : arrays) {
+    if (budgeted(*array, Side::device) && array->copy(Side::device).block) needed += array->bytes();
+  }
+  for (Array* array : arrays) {
+    if (!budgeted(*array, Side::device) || array->copy(Side::device).block) continue;
+    if (needed + array->bytes() > *budget) {
+      exceed_budget(call, array->purchase(Side::device, array->bytes()), *budget, needed);
+    }
+    needed += array->bytes();
+  }
+}
+
+}  // namespace
+
 Block obtain(const char* call, Array& array, Side side, std::size_t bytes, std::uint64_t stream,
              Held held, Events& pending) {
   const Purchase purchase = array.purchase(side, bytes);
@@ -70,96 +87,10 @@ Block obtain(const char* call, Array& array, Side side, std::size_t bytes, std::
   }
 }
 
-/// Undoes `obtain`.
 void surrender(Array& array, Side side, Block block, std::size_t bytes, Events pending) {
   give_block(array.purchase(side, bytes), block, std::move(pending));
   if (budgeted(array, side)) registry().unreserve(array, bytes);
 }
-
-/// Refuses arrays that exceed the budget together, before anything is evicted for their sake.
-void check_budget(const char* call, Held arrays) {
-  const std::optional<std::size_t> budget = registry().budget();
-  if (!budget) return;
-  std::size_t needed = 0;
-  for (Array* array : arrays) {
-    if (budgeted(*array, Side::device) && array->copy(Side::device).block) needed += array->bytes();
-  }
-  for (Array* array : arrays) {
-    if (!budgeted(*array, Side::device) || array->copy(Side::device).block) continue;
-    if (needed + array->bytes() > *budget) {
-      exceed_budget(call, array->purchase(Side::device, array->bytes()), *budget, needed);
-    }
-    needed += array->bytes();
-  }
-}
-
-/// The new block of one side of an array that is being resized. Unless installed, it goes back.
-struct Replacement {
-  Array& array;
-  Side side;
-  const Box& whole;
-  Block block{};
-  Events pending{};
-
-  ~Replacement() {
-    if (!block) return;
-    surrender(array, side, block, whole.volume() * array.element_size, std::move(pending));
-  }
-
-  void install(std::span<const Region> kept) {
-    if (block) {
-      const Copies own = copy_on(side);
-      array.hazards.inherit(pending, own);
-      const bool for_device = side == Side::device || array.unified;
-      run_ordered(array, {.writes = own}, for_device, WorkStream{}, [&](const WorkStream& lane) {
-        // Either block may still be attached to the stream that used it last.
-        if (array.unified && block.segment) {
-          attach(lane, block.data, false);
-          attach(lane, array.copy(side).block.data, false);
-        }
-        for (const Region& part : kept) {
-          if (!(part.current & own)) continue;
-          enqueue(lane, plan_copy(part.box, array.element_size, {block.data, whole},
-                                  array.endpoint(side)));
-        }
-      });
-    }
-    const Block old = std::exchange(array.copy(side).block, std::exchange(block, {}));
-    if (old) surrender(array, side, old, array.bytes(), array.hazards.touching(copy_on(side)));
-  }
-};
-
-void resize(const char* call, Array& array, const Box& whole, bool keep_contents, Held held) {
-  std::vector<Region> kept;
-  if (keep_contents) kept = array.validity.missing(whole, zeros);
-  const auto holds_some = [&](Side side) {
-    return std::ranges::any_of(kept,
-                               [&](const Region& part) { return part.current & copy_on(side); });
-  };
-  std::array<Replacement, 2> sides{{{array, Side::host, whole}, {array, Side::device, whole}}};
-  for (Replacement& fresh : sides) {
-    if (!holds_some(fresh.side)) continue;
-    fresh.block = obtain(call, array, fresh.side, whole.volume() * array.element_size, 0, held,
-                         fresh.pending);
-  }
-  for (Replacement& fresh : sides) {
-    if (array.home(fresh.side) == fresh.side) fresh.install(kept);
-  }
-  array.whole = whole;
-  array.residence = {};
-  array.validity = Validity(whole, zeros);
-  for (const Region& part : kept) array.validity.assign(part.box, part.current);
-}
-
-/// Calls `body(claim, held)` with the window's array locked.
-template <class Body>
-void with_window(const char* call, Window* window, Claim::Kind kind, const Body& body) {
-  Claim claim(call, {window, Mode::read}, kind);
-  Claim* const only = &claim;
-  with_locked(call, {&only, 1}, no_check, [&](Held held) { body(claim, held); });
-}
-
-}  // namespace
 
 void allocate_copies(const char* call, Held arrays, const WorkStream& stream) {
   const Side side = stream.side;
@@ -210,21 +141,6 @@ void evict_array(Window* window) {
   with_window(call, window, Claim::Kind::exclusive, [&](const Claim& claim, Held) {
     Array& array = claim.array();
     if (budgeted(array, Side::device) && array.copy(Side::device).block) evict(call, array);
-  });
-}
-
-void resize_array(Window* window, const PerAxis& extents, bool keep_contents) {
-  const char* call = keep_contents ? "kex::resize" : "kex::realloc";
-  with_window(call, window, Claim::Kind::exclusive, [&](const Claim& claim, Held held) {
-    Array& array = claim.array();
-    if (window != &array || array.owner) {
-      throw AccessError(std::string(call) + ": " + describe(array, claim.box) +
-                        (array.owner ? " is borrowed, so its size is its owner's"
-                                     : " is a slice; use a handle to the whole array"));
-    }
-    const Box whole = checked_box(call, array, extents);
-    if (!keep_contents || whole.hi != array.whole.hi)
-      resize(call, array, whole, keep_contents, held);
   });
 }
 

@@ -1,11 +1,13 @@
 // Entrywise calls that do not fit the device: uploads, kernels and downloads of successive chunks
 // overlap, on three streams and three sets of buffers.
 
+#include <kex/detail/overlap.hpp>
 #include <kex/error.hpp>
 
 #include "chunks.hpp"
 #include "coherence.hpp"
 #include "operands.hpp"
+#include "statistics.hpp"
 
 namespace kex::detail::inline managed {
 namespace {
@@ -38,28 +40,10 @@ class Scratch {
   const WorkStream& stream_;
 };
 
-bool same_entries(const Operand& a, const Operand& b) {
-  const auto equal = [&](const PerAxis& x, const PerAxis& y) {
-    return std::equal(x.begin(), x.begin() + a.rank, y.begin());
-  };
-  return a.data == b.data && a.element_size == b.element_size && a.rank == b.rank &&
-         equal(a.extents, b.extents) && equal(a.strides, b.strides);
-}
-
-const std::byte* end_of(const Operand& operand) {
-  std::int64_t last = 0;
-  for (int r = 0; r < operand.rank; ++r) last += (operand.extents[r] - 1) * operand.strides[r];
-  return operand.data + (last + 1) * operand.element_size;
-}
-
-/// Whether operand `other` may share entries with operand `output`, other than in place.
-bool entangled(const ManagedOperands& managed, std::size_t output, std::size_t other) {
-  const Operand &a = managed.operands()[output], &b = managed.operands()[other];
-  if (output == other || a.mode == Mode::read) return false;
-  if (b.mode == Mode::read && same_entries(a, b)) return false;
-  const Claim *x = managed.claim_of(output), *y = managed.claim_of(other);
-  if (x && y) return &x->array() == &y->array() && x->box.overlaps(y->box);
-  return !x && !y && a.data < end_of(b) && b.data < end_of(a);
+/// Whether writing `output` in chunks may spoil `other`.
+bool entangled(const Operand& output, const Operand& other) {
+  if (&output == &other || output.mode == Mode::read) return false;
+  return other.mode == Mode::read ? may_clobber(output, other) : overlap(output, other);
 }
 
 /// One claim's way to or from the device.
@@ -101,10 +85,8 @@ class Pipeline {
   bool prepare() {
     for (std::size_t i = 0; i < operands_.size(); ++i) {
       const Claim* claim = managed_.claim_of(i);
-      bool clobbered = false;
-      for (std::size_t output = 0; output < operands_.size(); ++output) {
-        clobbered = clobbered || entangled(managed_, output, i);
-      }
+      const bool clobbered = std::ranges::any_of(
+          operands_, [&](const Operand& output) { return entangled(output, operands_[i]); });
       if (clobbered && (!claim || claim->mode != Mode::read)) return false;
       if (!claim || channel_of(claim)) continue;
       Array& array = claim->array();

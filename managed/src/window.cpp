@@ -28,7 +28,8 @@ Window& require_window(const char* call, Window* window) {
 
 void require_alive(const char* call, const Array& array) {
   if (!array.retired) return;
-  throw Error(std::string(call) + ": \"" + array.label + "\" is used after Kokkos::finalize");
+  throw Error(std::string(call) + ": \"" + array.label +
+              "\" is used after Kokkos::finalize; move this before that");
 }
 
 void retain(Window& window) noexcept { window.handles.fetch_add(1, std::memory_order_relaxed); }

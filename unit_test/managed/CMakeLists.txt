@@ -21,6 +21,15 @@ endif()
 kex_add_refusal_test(view_of_temporary refusals.cpp VIEW_OF_TEMPORARY "name the access" Kex::managed)
 kex_add_refusal_test(write_const_array refusals.cpp WRITE_CONST "can only be read" Kex::managed)
 kex_add_refusal_test(owning_element refusals.cpp OWNING_ELEMENT "trivially copyable" Kex::managed)
+# One compilation, in which each call must get its own line.
+string(
+  JOIN ".*error[^\n]*" messages "kex::forall: the arguments" "kex::forall_reduce: the arguments"
+  "member of kex::ops" "kex::entrywise_reduce: the arguments" "give a memory space as a type"
+  "kex::deep_copy: the arguments" "kex::borrow: the arguments" "kex::uses: wrap"
+  "kex::acquire: the arguments" "take an access with" "give a label first"
+  "a reference of each result" "cannot be a managed array"
+)
+kex_add_refusal_test(wrong_arguments refusals.cpp WRONG_ARGUMENTS "${messages}" Kex::managed)
 
 if(Kex_ENABLE_EXAMPLES)
   kex_add_refusal_test(

@@ -1,5 +1,7 @@
 // Handles before Kokkos::initialize and after Kokkos::finalize, hence a program of its own.
 
+#include <csignal>
+
 #include "fixtures.hpp"
 
 namespace {
@@ -8,11 +10,15 @@ using namespace kex::test;
 
 Ints global;
 
+volatile std::sig_atomic_t faults = 0;
+void count_fault(int) { faults = faults + 1; }
+
 TEST(Lifetime, HandlesOutliveKokkos) {
   EXPECT_THAT([] { Ints("early", 1); }, throws<kex::Error>("Kokkos::initialize"));
   std::array<int, 4> owned{};
   using Unmanaged = Kokkos::View<int*, Ints::array_layout, Kokkos::HostSpace>;
 
+  std::signal(SIGSEGV, count_fault);
   Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
   global = counting("global", 4, {.host = std::make_shared<Arena<Kokkos::HostSpace>>(1)});
   const Ints slice = global.slice(pair(1, 3));
@@ -21,8 +27,12 @@ TEST(Lifetime, HandlesOutliveKokkos) {
   add(kex::device, borrowed, 7);
   auto access = slice.read_write(new_stream());
   access.wait();
+  std::raise(SIGSEGV);
   Kokkos::finalize();
 
+  // The application's handler gets its signals throughout, and is in place again afterwards.
+  EXPECT_EQ(faults, 1);
+  EXPECT_EQ(std::signal(SIGSEGV, SIG_DFL), &count_fault);
   EXPECT_THAT(owned, Each(7));
   const kex::Statistics left = kex::statistics();
   EXPECT_EQ(left.host.current + left.host.cached + left.device.current + left.device.cached, 0U);

@@ -43,6 +43,35 @@ TYPED_TEST(ManagedLaunch, RunsEntrywiseOnArraysSlicesAndViews) {
   EXPECT_THAT(contents(a), ElementsAre(1, 1, 2, 3));
 }
 
+struct Lookup {
+  Ints::const_type table;
+  Ints unused;
+  KOKKOS_FUNCTION int operator()(int index) const { return table(index) + unused.extent_int(0); }
+};
+
+template <class Exec>
+void reverse_by_table(const Exec& exec, const Kokkos::View<int*, Exec>& values, const Ints& table) {
+  kex::entrywise(exec, values, KOKKOS_LAMBDA(int i) { return table(3 - i); }, values);
+}
+
+TYPED_TEST(ManagedLaunch, BindsWhatAnEntrywiseFunctorCaptures) {
+  const TypeParam exec;
+  const Ints table = counting("table", 4), result("result", 4);
+  const Kokkos::View<int*, TypeParam> view("view", 4);
+  kex::deep_copy(exec, view, table);
+  add(kex::host, table, 10);
+  reverse_by_table(exec, view, table);
+  kex::deep_copy(exec, result, view);
+  EXPECT_THAT(contents(result), ElementsAre(13, 12, 11, 10));
+
+  // As in a KOKKOS_CLASS_LAMBDA, the functor holds the input and the output too.
+  add(kex::host, table, -10);
+  kex::entrywise(exec, result, Lookup{table, result}, table);
+  EXPECT_THAT(contents(result), ElementsAre(4, 5, 6, 7));
+  add(kex::host, result, 1);
+  EXPECT_EQ(kex::entrywise_reduce(exec, kex::ops::add, 0, Lookup{result, {}}, table), 26);
+}
+
 TEST_F(Launch, LeavesAConstArrayCurrentOnBothSides) {
   const Ints from = counting("from", 4), to("to", 4);
   copy(kex::device, to, from);
@@ -156,19 +185,19 @@ TEST_F(Launch, ShowsInKokkosToolsUnderTheArraysLabel) {
 }
 
 TEST_F(LaunchDeathTest, AnUnboundHandleStopsTheProgram) {
-#ifdef NDEBUG
-  const char* const on_the_host = "";
-#else
-  const char* const on_the_host = "not bound.*kex::forall";
-#endif
   const Ints a = counting("a", 4);
-  EXPECT_DEATH(a(3) = 1, on_the_host);
+  EXPECT_DEATH(a(3) = 1, "not bound.*kex::forall");
   EXPECT_DEATH(a.data(), "not bound.*kex::forall");
   const auto unlisted = [&] {
     launch(kex::device, 4, Add{a, 1}, kex::uses(kex::read_write(a.slice(0))));
     Kokkos::fence();
   };
-  EXPECT_DEATH(unlisted(), kex::detail::has_device ? "not bound" : on_the_host);
+  EXPECT_DEATH(unlisted(), "not bound");
+  const auto reads_its_output = [&] {
+    kex::entrywise(kex::device, a, Lookup{a, {}}, a);
+    Kokkos::fence();
+  };
+  EXPECT_DEATH(reads_its_output(), "not bound");
 }
 
 }  // namespace

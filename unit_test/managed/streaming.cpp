@@ -81,9 +81,15 @@ TEST_F(Streaming, CutsSlicesLayoutsBroadcastsAndViewsAlike) {
   }
 }
 
+struct AddFirst {
+  Ints::const_type table;
+  KOKKOS_FUNCTION int operator()(int value) const { return value + table(0); }
+};
+
 TEST_F(Streaming, WhatCannotBeCutUpIsRefusedWithTheDataIntact) {
   const Ints a = counting("a", n);
   EXPECT_THAT([&] { add(kex::device, a, 1); }, throws<kex::OutOfMemory>("kex::forall", "budget"));
+  EXPECT_THROW(kex::entrywise(kex::device, a, AddFirst{Ints("table", 1)}, a), kex::OutOfMemory);
   kex::set_device_budget(100);
   EXPECT_THROW(kex::entrywise(kex::device, a, ops::add, a, 1), kex::OutOfMemory);
   expect_streamed(0);

@@ -4,10 +4,14 @@
 #include <concepts>
 #include <string_view>
 
+#include <kex/detail/any_argument.hpp>
 #include <kex/detail/side.hpp>
 #include <kex/error.hpp>
 
 static_assert(KOKKOS_VERSION >= 40500, "Kex needs Kokkos 4.5 or later");
+
+// The end of a message about a call's arguments.
+#define KEX_WHERE_IS "`where` is kex::host, kex::device or an execution-space instance"
 
 namespace kex {
 

@@ -38,4 +38,9 @@ Bounds<Rank, Order> bounds(const Index (&begin)[Rank], const Index (&end)[Rank])
   return result;
 }
 
+/// Of one dimension.
+inline Bounds<1, Kokkos::DefaultExecutionSpace::array_layout> bounds(Index begin, Index end) {
+  return {{begin.value}, {end.value}};
+}
+
 }  // namespace kex

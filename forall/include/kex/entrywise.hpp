@@ -16,13 +16,13 @@ concept Functor = !detail::ArrayInput<T> && !detail::is_outputs<T> && !detail::N
 
 /// Sets each entry of `output` to `functor(inputs...)` at that index, as one kernel ordered on
 /// `where`, and may return before it has run. The result is what it would be had all inputs been
-/// read first. The functor must be pure: it may be called more than once for an entry.
+/// read first. The functor must be pure: it may be called more than once for an entry. Managed
+/// arrays that it has captured by value are bound as in kex::forall, unless they overlap an output.
 ///
 /// Throws ShapeError if the shapes differ, and AccessError if an output overlaps itself or another
 /// output, or if an AnySpace cannot reach an operand.
-template <std::convertible_to<std::string_view> Label, LaunchSpace W, Output Out, Functor F,
-          Input... In>
-void entrywise(const Label& label, const W& where, const Out& output, const F& functor,
+template <LaunchSpace W, Output Out, Functor F, Input... In>
+void entrywise(std::string_view label, const W& where, const Out& output, const F& functor,
                const In&... inputs) {
   if constexpr (Array<Out>) {
     detail::call_entrywise(label, where, output, functor, inputs...);
@@ -78,12 +78,20 @@ void entrywise_reduce(const W& where, const Outputs<Result>& result, const Combi
   entrywise_reduce(detail::ReduceWork::name, where, result, combine, initial, map, inputs...);
 }
 
-/// Any other call gets one line in place of a list of candidates.
-template <class... Argument>
-void entrywise(const Argument&...) {
-  static_assert(sizeof...(Argument) == ~std::size_t{0},
-                "kex::entrywise: the arguments are ([label,] where, output, functor, inputs...); "
-                "arrays are Views or managed arrays, and scalars are trivially copyable");
+template <bool Fits = false>
+auto entrywise(KEX_ANY_ARGUMENTS) {
+  static_assert(Fits,
+                "kex::entrywise: the arguments are ([label,] where, output, functor, inputs...). "
+                "The functor is a lambda or a member of kex::ops (not of std); arrays are Views or "
+                "managed arrays; " KEX_WHERE_IS);
+}
+
+template <bool Fits = false>
+auto entrywise_reduce(KEX_ANY_ARGUMENTS) {
+  static_assert(
+      Fits,
+      "kex::entrywise_reduce: the arguments are ([label,] where, [kex::outputs(result),] combine, "
+      "initial, map, inputs...), as in (where, ops::add, 0.0, ops::identity, x); " KEX_WHERE_IS);
 }
 
 }  // namespace kex

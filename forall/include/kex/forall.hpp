@@ -22,6 +22,14 @@ concept ExecutionPolicy = Kokkos::is_execution_policy_v<T>;
 template <class T>
 concept LoopBody = std::is_class_v<T> && std::is_copy_constructible_v<T> && !detail::UseList<T>;
 
+template <bool Fits = false>
+auto forall(KEX_ANY_ARGUMENTS) {
+  static_assert(
+      Fits,
+      "kex::forall: the arguments are ([label,] where, n or kex::bounds(begin, end), "
+      "[kex::uses(...),] body) or ([label,] policy, [kex::uses(...),] body); " KEX_WHERE_IS);
+}
+
 /// Calls `body(i, j, ...)` for every index in `range`, with std::int64_t indices, as one kernel
 /// ordered on `where`, and may return before it has run.
 template <LaunchSpace W, std::size_t Rank, LoopOrder Order, detail::UseList Uses, LoopBody Body>
@@ -31,7 +39,8 @@ void forall(std::string_view label, const W& where, const Bounds<Rank, Order>& r
     return std::is_invocable_v<const Body&, decltype(std::int64_t(R))...>;
   }(std::make_index_sequence<Rank>{});
   static_assert(callable,
-                "kex::forall: the body must be callable, as const, with one index per dimension");
+                "kex::forall: the body must be callable, as const, with one index per dimension; "
+                "for several, pass kex::bounds({0, 0}, {n, m})");
   if constexpr (callable) {
     using Loop = detail::IndexLoop<Body, Order, std::make_index_sequence<Rank>>;
     const detail::IndexSpace space(label, range.begin, range.end, Loop::left);
@@ -47,7 +56,7 @@ void forall(std::string_view label, const W& where, const Bounds<Rank, Order>& r
 /// Calls `body(i)` for i from 0 up to n.
 template <LaunchSpace W, detail::UseList Uses, LoopBody Body>
 void forall(std::string_view label, const W& where, Index n, const Uses& uses, const Body& body) {
-  forall(label, where, bounds({0}, {n}), uses, body);
+  forall(label, where, bounds(0, n), uses, body);
 }
 
 /// Kokkos::parallel_for, on the policy's instance.
@@ -76,28 +85,63 @@ void forall(const First& first, const Rest&... rest) {
   forall("kex::forall", first, rest...);
 }
 
+namespace detail {
+
+/// Refuses what Kokkos would, but in one line. `Counted` says that the body takes one index.
+template <bool Counted, class Body, class... Result>
+constexpr bool check_collective() {
+  constexpr bool managed = ((ArrayOperand<Result> && !Kokkos::is_view_v<Result>) || ...);
+  static_assert(!managed,
+                "kex::forall_reduce, kex::forall_scan: a result cannot be a managed array; pass "
+                "the view() of an access to it, or use kex::entrywise_reduce");
+  if constexpr (Counted && sizeof...(Result) > 0 && (std::is_arithmetic_v<Result> && ...)) {
+    constexpr bool callable = std::is_invocable_v<const Body&, std::int64_t, Result&...> ||
+                              std::is_invocable_v<const Body&, std::int64_t, Result&..., bool>;
+    static_assert(
+        callable,
+        "kex::forall_reduce, kex::forall_scan: the body takes the index and a reference of each "
+        "result's type, as in (std::int64_t i, double& sum); a scan's also takes `bool final`");
+    return callable;
+  } else {
+    return !managed;
+  }
+}
+
+}  // namespace detail
+
 // forall_reduce and forall_scan are Kokkos::parallel_reduce and parallel_scan, with their results
 // and their waiting. Each takes ([label,] policy | where, n, [uses,] body, results...).
 #define KEX_DEFINE_COLLECTIVE(name, kokkos_function)                                               \
+  template <bool Fits = false>                                                                     \
+  auto name(KEX_ANY_ARGUMENTS) {                                                                   \
+    static_assert(Fits,                                                                            \
+                  "kex::" #name                                                                    \
+                  ": the arguments are ([label,] policy, [kex::uses(...),] body, results...), "    \
+                  "with `where, n` in place of a policy if you like; " KEX_WHERE_IS);              \
+  }                                                                                                \
   template <ExecutionPolicy Policy, detail::UseList Uses, LoopBody Body, class... Result>          \
   void name(std::string_view label, const Policy& policy, const Uses& uses, const Body& body,      \
             Result&&... results) {                                                                 \
-    detail::launch_bound("kex::" #name, detail::place_of("kex::" #name, policy.space()), uses,     \
-                         body, [&](const Body& bound) {                                            \
-                           kokkos_function(std::string(label), policy, bound, results...);         \
-                         });                                                                       \
+    if constexpr (detail::check_collective<false, Body, std::remove_cvref_t<Result>...>()) {       \
+      detail::launch_bound("kex::" #name, detail::place_of("kex::" #name, policy.space()), uses,   \
+                           body, [&](const Body& bound) {                                          \
+                             kokkos_function(std::string(label), policy, bound, results...);       \
+                           });                                                                     \
+    }                                                                                              \
   }                                                                                                \
   template <LaunchSpace W, detail::UseList Uses, LoopBody Body, class... Result>                   \
   void name(std::string_view label, const W& where, Index n, const Uses& uses, const Body& body,   \
             Result&&... results) {                                                                 \
-    using detail::with_place;                                                                      \
-    with_place("kex::" #name, where, [&]<class Exec>(const detail::Place<Exec>& place) {           \
-      const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> policy(                     \
-          place.exec, 0, std::max(n.value, std::int64_t{0}));                                      \
-      detail::launch_bound("kex::" #name, place, uses, body, [&](const Body& bound) {              \
-        kokkos_function(std::string(label), policy, bound, results...);                            \
+    if constexpr (detail::check_collective<true, Body, std::remove_cvref_t<Result>...>()) {        \
+      using detail::with_place;                                                                    \
+      with_place("kex::" #name, where, [&]<class Exec>(const detail::Place<Exec>& place) {         \
+        const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> policy(                   \
+            place.exec, 0, std::max(n.value, std::int64_t{0}));                                    \
+        detail::launch_bound("kex::" #name, place, uses, body, [&](const Body& bound) {            \
+          kokkos_function(std::string(label), policy, bound, results...);                          \
+        });                                                                                        \
       });                                                                                          \
-    });                                                                                            \
+    }                                                                                              \
   }                                                                                                \
   template <ExecutionPolicy Policy, LoopBody Body, class... Result>                                \
   void name(std::string_view label, const Policy& policy, const Body& body, Result&&... results) { \

@@ -59,6 +59,13 @@ template <LaunchSpace W>
   return bytes <= kex::mem_info(where).free;
 }
 
+template <bool Fits = false>
+auto mem_info(KEX_ANY_ARGUMENTS) {
+  static_assert(Fits,
+                "kex::mem_info: give a memory space as a type, as in "
+                "mem_info<Kokkos::HostSpace>(), or call mem_info(where); " KEX_WHERE_IS);
+}
+
 /// mem_info in the shape of cudaMemGetInfo. On failure both values are 0.
 template <HasMemory Space = Kokkos::DefaultExecutionSpace>
 std::error_code MemGetInfo(std::size_t* free, std::size_t* total) noexcept {

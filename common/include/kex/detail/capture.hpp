@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <kex/detail/function_ref.hpp>
+#include <kex/detail/operand.hpp>
 #include <kex/detail/queue.hpp>
 
 namespace kex::detail {
@@ -23,18 +24,12 @@ concept UseList = std::derived_from<T, UseListBase>;
 /// Stands in for kex::uses where the user gave none.
 struct AllCaptured : UseListBase {};
 
-struct Captured;
-
 struct CapturedKind {
   /// Binds all of a functor's arrays to `stream`, calls `launch`, and lets them go.
   void (*bind)(const char* call, const WorkStream& stream, std::span<const Captured> arrays,
                FunctionRef launch);
-};
-
-/// An array inside the copy of a functor.
-struct Captured {
-  const void* array;
-  const CapturedKind* kind;
+  /// Binds them for an entrywise call.
+  const OperandKind* as_operand;
 };
 
 /// While it lives, arrays that this thread copies enlist in `arrays`.
@@ -52,10 +47,15 @@ class CaptureScope {
   std::vector<Captured>* outer_;
 };
 
-template <class Functor>
-Functor copy_and_enlist(const Functor& functor, std::vector<Captured>& arrays) {
-  const CaptureScope scope(arrays);
-  return functor;
+/// Returns `copy()`, whose arrays are then listed in `arrays`.
+template <std::invocable Copy>
+auto copy_and_enlist(std::vector<Captured>& arrays, const Copy& copy) {
+  if constexpr (std::is_trivially_copyable_v<decltype(copy())>) {
+    return copy();
+  } else {
+    const CaptureScope scope(arrays);
+    return copy();
+  }
 }
 
 /// Calls `launch(bound)`, where `bound` is `functor` with its managed arrays bound to `place`.
@@ -67,7 +67,7 @@ void launch_bound([[maybe_unused]] const char* call, [[maybe_unused]] const Plac
     launch(functor);
   } else {
     std::vector<Captured> arrays;
-    const Functor bound = copy_and_enlist(functor, arrays);
+    const Functor bound = copy_and_enlist(arrays, [&] { return functor; });
     const auto run = [&] { launch(bound); };
     if constexpr (listed) {
       uses.bind(call, Queue(place), arrays, run);

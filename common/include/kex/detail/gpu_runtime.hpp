@@ -3,8 +3,8 @@
 // CUDA's and HIP's runtimes under one spelling: KEX_GPU(Malloc) is cudaMalloc or hipMalloc.
 
 #include <Kokkos_Core.hpp>
-#include <string>
 
+#include <kex/detail/stream.hpp>
 #include <kex/error.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA)
@@ -31,14 +31,25 @@ inline Stream stream_of(const Exec& exec) { return exec.hip_stream(); }
 inline int device_of(const Exec& exec) { return exec.hip_device(); }
 #endif
 
-/// Throws Error on failure, and clears the runtime's last error so that Kokkos does not meet it.
-inline void check(Status status, const char* what) {
-  if (status == KEX_GPU(Success)) return;
-  (void)KEX_GPU(GetLastError)();
-  throw Error(std::string("kex: ") + what + " failed: " + KEX_GPU(GetErrorString)(status));
+inline Stream stream_of(const WorkStream& stream) {
+  return static_cast<Stream>(const_cast<void*>(stream.handle));
 }
 
-/// Makes a device current for a scope.
+/// For calls that may fail: says whether one worked, and leaves no error behind for Kokkos to meet.
+inline bool worked(Status status) {
+  if (status != KEX_GPU(Success)) (void)KEX_GPU(GetLastError)();
+  return status == KEX_GPU(Success);
+}
+
+[[noreturn]] void fail(Status status, const char* what);
+
+/// As `worked`, but throws Error on failure.
+inline void check(Status status, const char* what) {
+  if (!worked(status)) fail(status, what);
+}
+
+/// Makes a device current for a scope. A new thread starts on GPU 0, and any call without this
+/// would make a context there.
 class DeviceScope {
  public:
   explicit DeviceScope(int device) : device_(device) {
@@ -48,10 +59,12 @@ class DeviceScope {
   DeviceScope(const DeviceScope&) = delete;
   DeviceScope& operator=(const DeviceScope&) = delete;
   ~DeviceScope() {
-    if (previous_ != device_) (void)KEX_GPU(SetDevice)(previous_);
+    if (previous_ != device_) restore();
   }
 
  private:
+  void restore() const noexcept;
+
   int device_;
   int previous_ = 0;
 };

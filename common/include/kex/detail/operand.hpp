@@ -17,15 +17,23 @@ inline constexpr int max_rank = 8;
 class Queue;
 class Work;
 struct Operand;
+struct CapturedKind;
+
+/// An array inside the copy of a functor.
+struct Captured {
+  const void* array;
+  const CapturedKind* kind;
+};
 
 /// What compiled code needs to know about a type of array.
 struct OperandKind {
   std::string (*label)(const void* array);
 
   /// Null for an array that stays where it is. Otherwise it is called once for the whole launch,
-  /// with all operands. It fills in the shapes of its own, calls `work.check`, brings them to
-  /// `queue`, fills in their addresses and calls `work.run`.
-  void (*bind)(const Queue& queue, std::span<Operand> operands, Work& work);
+  /// with all operands and the arrays in the functor. It fills in the shapes of its own, calls
+  /// `work.check`, brings them to `queue`, fills in their addresses and calls `work.run`.
+  void (*bind)(const Queue& queue, std::span<Operand> operands, std::span<const Captured> captured,
+               Work& work);
 };
 
 /// A strided array as plain values. Only the first `rank` extents and strides are set.

@@ -55,12 +55,14 @@ struct Entrywise<std::index_sequence<K...>, Out...> {
       Operand* next = operands.data();
       (describe(next, outputs, Mode::overwrite), ...);
       (describe(next, inputs), ...);
+      std::vector<Captured> captured;
       const auto mapping =
-          S::template mapping<List<ArrayAt<K, ElementOf<Out>>...>>(functor, inputs...);
+          copy_and_enlist(captured, [&] { return S::template mapping<Outs>(functor, inputs...); });
       with_place(EntrywiseWork::name, where, [&]<class Exec>(const Place<Exec>& place) {
         if constexpr (reaches<Exec, Out..., In...>) {
+          check_place<Exec, F>();
           EntrywiseLaunch work(place.exec, label, mapping);
-          perform(work, place, operands);
+          perform(work, place, operands, captured);
         } else {
           refuse_unreachable<W, Exec, Out..., In...>(EntrywiseWork::name, operands);
         }
@@ -69,6 +71,8 @@ struct Entrywise<std::index_sequence<K...>, Out...> {
   }
 
  private:
+  using Outs = List<ArrayAt<K, ElementOf<Out>>...>;
+
   template <class S, class... In>
   static constexpr bool check() {
     constexpr int rank = std::max({ArrayTraits<Out>::rank...});

@@ -95,12 +95,16 @@ struct Reduce {
         if constexpr (reaches<Exec, Result..., In...>) {
           // The host maps into a buffer, which is its kernel's first array.
           using Here = Signature<runs_on_host<Exec> ? 1 : 0, Map, In...>;
-          const auto mapping = Here::template mapping<List<ArrayAt<0, Total>>>(map, inputs...);
-          const std::decay_t<Combine>& combiner = combine;
+          check_place<Exec, Map, Combine>();
+          std::vector<Captured> captured;
+          const auto mapping = copy_and_enlist(captured, [&] {
+            return Here::template mapping<List<ArrayAt<0, Total>>>(map, inputs...);
+          });
+          const auto combiner = copy_and_enlist(captured, [&] { return combine; });
           ReduceLaunch<Exec, std::remove_const_t<decltype(mapping)>, std::decay_t<Combine>, Total,
                        Out>
               work(place.exec, label, mapping, combiner, total);
-          perform(work, place, operands);
+          perform(work, place, operands, captured);
           total = work.total();
         } else {
           refuse_unreachable<W, Exec, Result..., In...>(ReduceWork::name, operands);

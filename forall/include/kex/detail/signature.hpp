@@ -3,6 +3,7 @@
 // From the types of an entrywise call's arguments to its Mapping and Operands, and what can be
 // refused about them at compile time.
 
+#include <kex/detail/capture.hpp>
 #include <kex/detail/mapping.hpp>
 #include <kex/detail/ops/operator.hpp>
 #include <kex/detail/queue.hpp>
@@ -132,11 +133,24 @@ constexpr bool check_conversion() {
   return !truncates && !drops_imaginary && ConvertsTo<From, To>;
 }
 
-/// Checks the operands and runs `work` on them, having them brought to `place` if any must be.
+/// Refuses the functors F if they cannot run on Exec.
+template <class Exec, class... F>
+constexpr void check_place() {
+  static_assert(runs_on_host<Exec> || !(std::is_pointer_v<std::decay_t<F>> || ...),
+                "kex::entrywise: a device cannot call a function by its address; pass a member of "
+                "kex::ops, or call the function in a KOKKOS_LAMBDA");
+}
+
+/// Checks the operands and runs `work` on them, having them and the functors' arrays brought to
+/// `place` if any must be.
 template <class Exec>
-void perform(Work& work, const Place<Exec>& place, std::span<Operand> operands) {
+void perform(Work& work, const Place<Exec>& place, std::span<Operand> operands,
+             std::span<const Captured> captured = {}) {
+  if (!captured.empty()) {
+    return captured.front().kind->as_operand->bind(Queue(place), operands, captured, work);
+  }
   if (const Operand* moving = first_to_bind(operands)) {
-    return moving->kind->bind(Queue(place), operands, work);
+    return moving->kind->bind(Queue(place), operands, {}, work);
   }
   work.check(operands);
   work.run(operands);

@@ -25,6 +25,8 @@ class Access {
   Access(detail::Internal, detail::AccessPtr open)
       : open_(std::move(open)), map_(detail::placement_of(*open_)) {}
 
+  Access(const Access&) = delete;  // capture or copy its view() instead
+
   Access(Access&& other) noexcept
       : open_(std::move(other.open_)), map_(std::exchange(other.map_, {})) {}
 
@@ -42,6 +44,11 @@ class Access {
     detail::require_open("kex::Access::operator()", open_.get());
 #endif
     return map_.at(indices...);
+  }
+
+  template <detail::Integer I>
+  value_type& operator[](I index) const {
+    return (*this)(index);
   }
 
   value_type* data() const {

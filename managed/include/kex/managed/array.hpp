@@ -50,12 +50,22 @@ class ManagedArray : detail::Handle {
 
   template <detail::Integer... E>
   ManagedArray(ArrayOptions options, std::string label, E... extents) {
-    static_assert(!Map::strided, "kex::ManagedArray: only a slice has LayoutStride");
+    static_assert(
+        !Map::strided,
+        "kex::ManagedArray: only a slice has LayoutStride; use LayoutLeft or LayoutRight");
     detail::require_kokkos("kex::ManagedArray");
     window = detail::create_array({std::move(label), Map::rank,
                                    detail::complete_extents<Map>("kex::ManagedArray", extents...),
                                    sizeof(value_type), Map::row_major},
                                   std::move(options));
+  }
+
+  template <class First, detail::Integer... E>
+    requires detail::Integer<First> || Kokkos::is_view_v<First>
+  explicit ManagedArray(const First&, E...) {
+    static_assert(sizeof(First) == 0,
+                  "kex::ManagedArray: give a label first, as in a(\"a\", n), or adopt a View with "
+                  "kex::borrow(view)");
   }
 
   ManagedArray(detail::Internal, detail::Window* adopted) : Handle{adopted} {}
@@ -97,7 +107,8 @@ class ManagedArray : detail::Handle {
   ManagedArray<detail::SliceData<DataType, Args...>, detail::SliceLayout<Layout, Args...>> slice(
       Args... arguments) const {
     static_assert(sizeof...(Args) == Map::rank,
-                  "kex::ManagedArray::slice: give one argument for each dimension");
+                  "kex::ManagedArray::slice: give one argument for each dimension: an index, "
+                  "std::pair(begin, end) or Kokkos::ALL");
     const std::array<detail::Cut, sizeof...(Args)> cuts{detail::cut_of(arguments)...};
     return {detail::Internal{}, detail::slice_window(window, cuts)};
   }
@@ -148,6 +159,19 @@ class ManagedArray : detail::Handle {
     return open<Mode::overwrite>("kex::ManagedArray::overwrite", where, origin);
   }
 
+  template <bool Fits = false>
+  auto read(detail::AnyArgument = {}) const {
+    return refuse_access<Fits>();
+  }
+  template <bool Fits = false>
+  auto read_write(detail::AnyArgument = {}) const {
+    return refuse_access<Fits>();
+  }
+  template <bool Fits = false>
+  auto overwrite(detail::AnyArgument = {}) const {
+    return refuse_access<Fits>();
+  }
+
   /// Allocates the copy that `where` uses now, rather than on first use.
   template <LaunchSpace W>
   void allocate(const W& where) const {
@@ -186,7 +210,8 @@ class ManagedArray : detail::Handle {
 #if !defined(NDEBUG) || defined(KOKKOS_ENABLE_DEBUG)
     require_bound();
 #else
-    // On the host a check would keep loops from vectorising; there the address itself traps.
+    // On the host a check would keep loops from vectorising; there the address itself faults,
+    // and a signal handler gives the message.
     KOKKOS_IF_ON_DEVICE((require_bound();))
 #endif
     return map_.at(indices...);
@@ -214,7 +239,7 @@ class ManagedArray : detail::Handle {
 
   static const detail::HandleKind& kind() {
     static constexpr detail::HandleKind value{
-        {detail::bind_captured},
+        {detail::bind_captured, &detail::managed_operand},
         std::is_const_v<value_type> ? Mode::read : Mode::read_write,
         place};
     return value;
@@ -240,17 +265,21 @@ class ManagedArray : detail::Handle {
     detail::release(*std::exchange(window, nullptr));
   }
 
-  KOKKOS_FUNCTION static void stop_unbound() {
-    Kokkos::abort(
-        "kex::ManagedArray: this handle is not bound. Capture it by value in kex::forall (and list "
-        "it, if you pass kex::uses), or take an access with read, read_write or overwrite.");
-  }
+  KOKKOS_FUNCTION static void stop_unbound() { Kokkos::abort(KEX_UNBOUND_MESSAGE); }
 
   KOKKOS_FORCEINLINE_FUNCTION void require_bound() const {
     if (!map_.placed()) stop_unbound();
   }
 
-  static void require_writable() {
+  template <bool Fits>
+  static auto refuse_access() {
+    static_assert(Fits,
+                  "kex::ManagedArray: take an access with read(where), read_write(where) or "
+                  "overwrite(where); " KEX_WHERE_IS
+                  ", which an AnySpace passes to the function that you give its visit()");
+  }
+
+  static auto require_writable() {
     static_assert(!std::is_const_v<value_type>,
                   "kex::ManagedArray: an array of const entries can only be read");
   }

@@ -26,6 +26,18 @@ inline constexpr bool can_reach =
 template <class View>
 using Borrowed = ManagedArray<typename View::data_type, typename View::array_layout>;
 
+/// Of a View or a managed array.
+template <class Array>
+ArraySpec shape_of(const Array& array) {
+  ArraySpec spec{array.label(),
+                 Array::rank,
+                 {},
+                 sizeof(typename Array::value_type),
+                 std::same_as<typename Array::array_layout, Kokkos::LayoutRight>};
+  for (int r = 0; r != spec.rank; ++r) spec.extents[r] = array.extent(r);
+  return spec;
+}
+
 template <class View>
 ArraySpec spec_of(const View& view) {
   static_assert(DenseLayout<typename View::array_layout>,
@@ -35,13 +47,7 @@ ArraySpec spec_of(const View& view) {
                      " entries for its " + std::to_string(view.size()) +
                      "; borrow a View without gaps, and slice that");
   }
-  ArraySpec spec{view.label(),
-                 View::rank,
-                 {},
-                 sizeof(typename View::value_type),
-                 std::same_as<typename View::array_layout, Kokkos::LayoutRight>};
-  for (int r = 0; r != spec.rank; ++r) spec.extents[r] = view.extent(r);
-  return spec;
+  return shape_of(view);
 }
 
 template <class View>
@@ -118,6 +124,14 @@ detail::Borrowed<typename Dual::t_dev> borrow(Dual dual) {
   dual.clear_sync_state();
   owner->lent = true;
   return array;
+}
+
+template <bool Fits = false>
+auto borrow(KEX_ANY_ARGUMENTS) {
+  static_assert(
+      Fits,
+      "kex::borrow: the arguments are (view), (dual_view), or (host_view, device_view, current), "
+      "where `current` is kex::host or kex::device; wrap other memory in an unmanaged View");
 }
 
 }  // namespace kex

@@ -27,18 +27,6 @@ decltype(auto) as_operand(T& object) {
   }
 }
 
-template <class Exec, class T>
-inline constexpr bool within_reach = true;
-template <class Exec, AnyView T>
-inline constexpr bool within_reach<Exec, T> = can_reach<Exec, T>;
-
-template <class Array>
-ArraySpec shape_of(const Array& array) {
-  ArraySpec spec{array.label(), Array::rank, {}, 0, false};
-  for (int r = 0; r != spec.rank; ++r) spec.extents[r] = array.extent(r);
-  return spec;
-}
-
 template <class T>
 struct Constant {
   T value;
@@ -61,13 +49,12 @@ void route_copy(const W& where, const To& to, const From& from) {
   using HostExec = Kokkos::DefaultHostExecutionSpace;
   using DeviceExec = Kokkos::DefaultExecutionSpace;
   const Exec exec = place_of("kex::deep_copy", where).exec;
-  if constexpr (within_reach<Exec, To> && within_reach<Exec, From>) {
+  if constexpr (reaches<Exec, To, From>) {
     copy_entries(where, to, from);
     if constexpr (runs_on_host<Exec> && !is_synchronous<Exec>) exec.fence("kex::deep_copy");
-  } else if constexpr (within_reach<HostExec, To> && within_reach<HostExec, From>) {
+  } else if constexpr (reaches<HostExec, To, From>) {
     // The stream may still be at work on a View that both sides reach.
-    if constexpr ((AnyView<To> && within_reach<Exec, To>) ||
-                  (AnyView<From> && within_reach<Exec, From>)) {
+    if constexpr ((AnyView<To> && reaches<Exec, To>) || (AnyView<From> && reaches<Exec, From>)) {
       exec.fence("kex::deep_copy");
     }
     route_copy(host, to, from);
@@ -76,7 +63,7 @@ void route_copy(const W& where, const To& to, const From& from) {
     } catch (const OutOfMemory&) {
       return;  // the copy is complete, and waits on the host
     }
-  } else if constexpr (within_reach<DeviceExec, To> && within_reach<DeviceExec, From>) {
+  } else if constexpr (reaches<DeviceExec, To, From>) {
     route_copy(device, to, from);
     DeviceExec().fence("kex::deep_copy");
   } else {
@@ -116,7 +103,9 @@ void deep_copy(const W& where, Destination&& destination, const Source& source) 
     using From = std::remove_cvref_t<decltype(from)>;
     static_assert(std::same_as<const Entry, const typename From::value_type>,
                   "kex::deep_copy: the element types differ; convert with kex::entrywise");
-    static_assert(To::rank == From::rank, "kex::deep_copy: the ranks differ");
+    static_assert(To::rank == From::rank,
+                  "kex::deep_copy: the ranks differ; take a slice, or stretch the source with "
+                  "kex::entrywise and kex::broadcast");
     for (int r = 0; r != static_cast<int>(To::rank); ++r) {
       if (to.extent(r) == from.extent(r)) continue;
       detail::require_same_extents("kex::deep_copy", detail::shape_of(to), detail::shape_of(from));
@@ -127,6 +116,13 @@ void deep_copy(const W& where, Destination&& destination, const Source& source) 
                   "kex::deep_copy: the source is neither an array nor a value of the element type");
     copy_from(detail::Constant<Entry>{static_cast<Entry>(source)});
   }
+}
+
+template <bool Fits = false>
+auto deep_copy(KEX_ANY_ARGUMENTS) {
+  static_assert(Fits,
+                "kex::deep_copy: the arguments are (where, destination, source). The destination "
+                "is a managed array, a View or a contiguous range; " KEX_WHERE_IS);
 }
 
 }  // namespace kex

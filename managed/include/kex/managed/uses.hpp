@@ -85,4 +85,17 @@ template <Where W, detail::ArrayUse... U>
       open);
 }
 
+template <bool Fits = false>
+auto uses(KEX_ANY_ARGUMENTS) {
+  static_assert(
+      Fits, "kex::uses: wrap each managed array in kex::read, kex::read_write or kex::overwrite");
+}
+
+template <bool Fits = false>
+auto acquire(KEX_ANY_ARGUMENTS) {
+  static_assert(Fits,
+                "kex::acquire: the arguments are (where, kex::read(a), kex::read_write(b), "
+                "...); " KEX_WHERE_IS);
+}
+
 }  // namespace kex

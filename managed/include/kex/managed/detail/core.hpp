@@ -14,6 +14,12 @@
 #include <kex/detail/stream.hpp>
 #include <kex/managed/memory.hpp>
 
+// A macro, since device code needs the literal.
+#define KEX_UNBOUND_MESSAGE                                                                       \
+  "kex::ManagedArray: this handle is not bound, so it has no entries. Capture it by value in "    \
+  "kex::forall (and list it, if you pass kex::uses), or take an access with read, read_write or " \
+  "overwrite. The functor of kex::entrywise gets an output's entries only as an input.\n"
+
 namespace kex::detail::inline managed {
 
 using PerAxis = std::array<std::int64_t, max_rank>;
@@ -52,6 +58,10 @@ struct Placement {
   PerAxis extents;
   PerAxis strides;
 };
+
+/// The address of data that is not there. It lies deep in the kernel's half of the address space,
+/// so that even an unchecked use with a large index faults, and the fault can be recognised.
+inline constexpr std::uintptr_t nowhere = 0xffffdead00000000;
 
 /// What a call will do with one window.
 struct Request {

@@ -51,10 +51,6 @@ concept ArrayLayout = DenseLayout<Layout> || std::same_as<Layout, Kokkos::Layout
 template <class T>
 concept Integer = std::is_integral_v<T> || std::is_enum_v<T>;
 
-/// The address of data that is not there. No processor maps it or anything near it, so that even
-/// an unchecked use with a large index stops the program.
-inline constexpr std::uintptr_t nowhere = 0x00dead0000000000;
-
 template <class DataType, class Layout>
 struct IndexMap {
   using value_type = typename DataTraits<DataType>::value_type;
@@ -155,7 +151,8 @@ struct IndexMap {
 template <class Map, Integer... E>
 PerAxis complete_extents(const char* call, E... given) {
   static_assert(sizeof...(E) == Map::rank_dynamic || sizeof...(E) == Map::rank,
-                "kex::ManagedArray: give one extent for each * of the data type");
+                "kex::ManagedArray: give one extent for each * of the data type, as in "
+                "ManagedArray<double**> a(\"a\", n, m)");
   PerAxis extents{static_cast<std::int64_t>(given)...};
   [[maybe_unused]] const auto fix = [&](int r, std::int64_t fixed) {
     if (r < Map::rank_dynamic) return;

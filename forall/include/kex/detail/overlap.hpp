@@ -1,12 +1,12 @@
 #pragma once
 
-// Whether strided arrays, none of them empty, share memory.
+// Whether strided arrays share memory.
 
 #include <kex/detail/operand.hpp>
 
 namespace kex::detail {
 
-/// Exact: whether two of its indices give the same entry.
+/// Exact: whether two indices of an array that is not empty give the same entry.
 bool overlaps_itself(const Operand& array);
 
 /// Exact: whether they share a byte.
