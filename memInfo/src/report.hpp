@@ -22,9 +22,11 @@ constexpr std::size_t times(std::size_t a, std::size_t b) {
 /// What can be taken of `room` bytes of address space: allocators add headers and alignment.
 constexpr std::size_t mappable(std::size_t room) { return minus(room, mib); }
 
-/// What can be taken of `room` bytes of physical memory: page tables come out of it too, and the
-/// kernel's counters lag.
-constexpr std::size_t touchable(std::size_t room) { return minus(room, room / 512 + 8 * mib); }
+/// The kernel's counters lag, and a process has small needs beside its arrays.
+inline constexpr std::size_t host_margin = 8 * mib;
+
+/// What can be taken of `room` bytes of physical memory: page tables come out of it too.
+constexpr std::size_t touchable(std::size_t room) { return minus(room, room / 512 + host_margin); }
 
 /// Lists a limit, and lowers `free` and `total` to it.
 void add_limit(MemInfo& info, MemLimit limit);

@@ -24,12 +24,12 @@ template <class Exec, class M, class Combine, class Total, class Out>
 class ReduceLaunch final : public ReduceWork {
  public:
   ReduceLaunch(const Exec& exec, std::string_view label, const M& mapping, const Combine& combine,
-               const Total& initial)
+               const Total& initial, bool seeded)
       : exec_(exec),
         label_(label),
         mapping_(mapping),
         combine_(combine),
-        result_{nullptr, initial, true} {}
+        result_{nullptr, initial, true, seeded} {}
 
   Total total() const { return result_.initial; }
 
@@ -55,7 +55,8 @@ class ReduceLaunch final : public ReduceWork {
       Total part = total;
       reduce_on_host(threads, host_kernel(mapping_), host_kernel(pairwise), plan, sizeof(Total),
                      &part);
-      total = convert<Total>(combine_(total, part));
+      total = result_.seeded ? convert<Total>(combine_(total, part)) : part;
+      result_.seeded = true;
     } else {
       threads.fence();
     }
@@ -72,7 +73,9 @@ class ReduceLaunch final : public ReduceWork {
 /// Reduces into `results`, which is one array of Out or none. Without one, it returns the value.
 template <class Total, class Out, class... Result>
 struct Reduce {
-  template <class W, class Combine, class Initial, class Map, class... In>
+  /// Unless Seeded, the initial value takes no part, and there must be an entry: that is one rank's
+  /// part of a reduction over several.
+  template <bool Seeded = true, class W, class Combine, class Initial, class Map, class... In>
   static Total call(std::string_view label, const W& where, const Result&... results,
                     const Combine& combine, const Initial& initial, const Map& map,
                     const In&... inputs) {
@@ -103,7 +106,7 @@ struct Reduce {
           const auto combiner = copy_and_enlist(captured, [&] { return combine; });
           ReduceLaunch<Exec, std::remove_const_t<decltype(mapping)>, std::decay_t<Combine>, Total,
                        Out>
-              work(place.exec, label, mapping, combiner, total);
+              work(place.exec, label, mapping, combiner, total, Seeded);
           perform(work, place, operands, captured);
           total = work.total();
         } else {

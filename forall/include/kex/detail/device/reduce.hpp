@@ -17,6 +17,7 @@ struct DeviceResult {
   Out* address;  ///< null if the host takes the result
   Total initial;
   bool first;
+  bool seeded;  ///< `initial` takes part; always so with an address
 };
 
 template <class M, class Combine, class Total, class Out, int Width>
@@ -65,7 +66,7 @@ struct ReduceKernel<Mapping<F, Outs, List<Lead, Other...>, Argument...>, Combine
 
   KOKKOS_FORCEINLINE_FUNCTION void final(value_type& partial) const {
     const bool continues = result.address != nullptr && !result.first;
-    value_type total{continues ? convert<Total>(*result.address) : result.initial, 1};
+    value_type total{continues ? convert<Total>(*result.address) : result.initial, result.seeded};
     join(total, partial);
     partial = total;
     if (result.address != nullptr) *result.address = convert<Out>(total.value);
@@ -107,6 +108,7 @@ void reduce_on_device(const Exec& exec, std::string_view label,
           result.initial = total.value;
         }
         result.first = false;
+        result.seeded = true;
       });
 }
 
