@@ -15,3 +15,7 @@ endfunction()
 add_demo_test(simulated "2 MiB" "262144 entries agree" ENVIRONMENT KEX_SIMULATE_DEVICE=1)
 add_demo_test(too_much 900T "900.00 TiB is more than .* limited by")
 add_demo_test(no_size lots "--bytes: .*lots")
+
+if(TARGET Kex::mpi)
+  add_subdirectory(mpi)
+endif()

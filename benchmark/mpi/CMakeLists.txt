@@ -1,0 +1,3 @@
+if(TARGET Kex::managed)
+  target_sources(kex_bench PRIVATE distributed.cpp)
+endif()
