@@ -53,13 +53,14 @@ class Tree {
   }
   void erase(const std::string& path) const { std::filesystem::remove_all(root_ + path); }
 
-  /// 1 GiB of what is available is the kernel's, and MemFree is misleadingly high.
+  /// 1 GiB of what is available is the kernel's or unwritten, and MemFree is misleadingly high.
   void meminfo(std::size_t available, std::size_t total) {
-    put("/proc/meminfo",
-        line("MemTotal:  ", total / 1024, " kB") + line("MemFree:   ", total / 1024, " kB") +
-            line("MemAvailable: ", available / 1024, " kB") +
-            "SwapFree: 99999999 kB\nKReclaimable: 1048576 kB\nSReclaimable: 524288 kB\n"
-            "CommitLimit: 33554432 kB\nCommitted_AS: 25165824 kB\n");
+    put("/proc/meminfo", line("MemTotal:  ", total / 1024, " kB") +
+                             line("MemFree:   ", total / 1024, " kB") +
+                             line("MemAvailable: ", available / 1024, " kB") +
+                             "SwapFree: 99999999 kB\nDirty: 393216 kB\nWriteback: 131072 kB\n"
+                             "KReclaimable: 524288 kB\nSReclaimable: 262144 kB\n"
+                             "CommitLimit: 33554432 kB\nCommitted_AS: 25165824 kB\n");
   }
 
   void join(const std::string& cgroup, const std::string& mounts) {

@@ -25,7 +25,7 @@ class Layout : public testing::Test {
   Tree tree;
 };
 
-TEST_F(Layout, BareMachineIgnoresMemFreeSwapAndKernelCaches) {
+TEST_F(Layout, BareMachineIgnoresMemFreeSwapAndKernelAndDirtyCaches) {
   expect(Limit::machine, 59 * gib - 118 * mib - 8 * mib, 64 * gib);
 }
 

@@ -31,8 +31,12 @@ void add_machine_limit(MemInfo& info, Files& files) {
                        times(system.totalram, system.mem_unit));
   }
   const std::size_t total = require_kb(files, *text, "MemTotal:");
-  const std::size_t available = require_kb(files, *text, "MemAvailable:");
-  // MemAvailable counts the kernel's "reclaimable" memory, which may be pinned.
+  // MemAvailable counts cache that is not yet written, but the kernel kills sooner than wait for a
+  // slow disk.
+  const std::size_t unwritten =
+      plus(require_kb(files, *text, "Dirty:"), require_kb(files, *text, "Writeback:"));
+  const std::size_t available = minus(require_kb(files, *text, "MemAvailable:"), unwritten);
+  // It also counts the kernel's "reclaimable" memory, which may be pinned.
   auto kernel = kb_field(*text, "KReclaimable:");
   if (!kernel) {
     kernel = kb_field(*text, "SReclaimable:");
