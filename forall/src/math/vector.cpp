@@ -3,6 +3,8 @@
 
 #include "vector.hpp"
 
+#include <numbers>
+
 #include <kex/detail/math/formulas.hpp>
 
 #include "narrow_calls.hpp"
@@ -79,7 +81,43 @@ struct Forms {
 };
 
 template <class T, class V>
-struct Functions : VectorMath<T, V>, Formulas<T, V, VectorMath<T, V>> {};
+struct Functions : VectorMath<T, V>, Formulas<T, V, VectorMath<T, V>> {
+  using C = VectorMath<T, V>;
+
+  /// t / (t + 2) for t = expm1(2|x|) = 2^k (expm1(r) + 1) - 1. It needs no table, which makes it
+  /// faster than libmvec's.
+  static V tanh(V x) {
+    constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+    // Adding it rounds to an integer k, and leaves the exponent field of 2^k in the lowest bits.
+    constexpr T shifter = C::single ? 0x1.8p23 + 127 : 0x1.8p52 + 1023;
+    const V size = C::fabs(x + x);
+    const V y = size > T(40) ? all(40) : size;  // the result is 1 from there on
+    const V shifted = C::multiply_add(y, all(std::numbers::log2e_v<T>), all(shifter));
+    const V k = shifted - shifter;
+    const V scale = (V)((decltype(x < y))shifted << fraction_bits);
+    // log(2) in two parts, of which k times the first is exact.
+    const V coarse = C::multiply_add(k, all(-0x1.62e4p-1), y);
+    const V r = C::multiply_add(k, all(T(-1.4286068203094173e-6)), coarse);
+    const V t = C::multiply_add(scale, C::multiply_add(r * r, expm1_rest(r), r), scale - T(1));
+    return C::copysign(t / (t + T(2)), x);
+  }
+
+ private:
+  using Formulas<T, V, C>::all;
+  using Formulas<T, V, C>::horner;
+
+  /// (expm1(r) - r) / r^2, interpolated at the Chebyshev nodes of |r| <= log(2) / 2.
+  static V expm1_rest(V r) {
+    if constexpr (C::single) {
+      return horner(r, 1.39261818e-3, 8.36317763e-3, 4.16665546e-2, 1.6666577e-1, 0.5);
+    } else {
+      return horner(r, 2.5100383195867021e-8, 2.7620085455018414e-7, 2.7557268464831627e-6,
+                    2.4801521302241082e-5, 1.9841269863050506e-4, 1.388888891720967e-3,
+                    8.3333333333300633e-3, 4.1666666666624136e-2, 1.6666666666666669e-1,
+                    5.0000000000000011e-1);
+    }
+  }
+};
 
 }  // namespace
 

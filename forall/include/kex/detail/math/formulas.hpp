@@ -66,7 +66,7 @@ struct Formulas {
     return x * ratio;
   }
 
- private:
+ protected:
   static constexpr T epsilon = std::numeric_limits<T>::epsilon();
   static constexpr T infinity = std::numeric_limits<T>::infinity();
 

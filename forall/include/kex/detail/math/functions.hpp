@@ -5,18 +5,18 @@
 
 // clang-format off
 
-/// C's functions that glibc's libmvec has.
+/// C's functions that come from glibc's libmvec.
 #define KEX_LIBMVEC_FUNCTIONS(X) \
   X(cbrt, 1) X(pow, 2) X(hypot, 2) X(exp, 1) X(exp2, 1) X(expm1, 1) X(log, 1) X(log2, 1) \
   X(log10, 1) X(log1p, 1) X(sin, 1) X(cos, 1) X(tan, 1) X(asin, 1) X(acos, 1) X(atan, 1) \
-  X(atan2, 2) X(sinh, 1) X(cosh, 1) X(tanh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) X(erf, 1) \
-  X(erfc, 1)
+  X(atan2, 2) X(sinh, 1) X(cosh, 1) X(asinh, 1) X(acosh, 1) X(atanh, 1) X(erf, 1) X(erfc, 1)
 
 /// C's functions that are one instruction, but that compilers leave scalar under default flags.
 #define KEX_INSTRUCTION_FUNCTIONS(X) \
   X(sqrt, 1) X(rint, 1) X(floor, 1) X(ceil, 1) X(trunc, 1) X(fma, 3)
 
-#define KEX_C_FUNCTIONS(X) KEX_LIBMVEC_FUNCTIONS(X) KEX_INSTRUCTION_FUNCTIONS(X) X(fmod, 2)
+#define KEX_C_FUNCTIONS(X) \
+  KEX_LIBMVEC_FUNCTIONS(X) X(tanh, 1) KEX_INSTRUCTION_FUNCTIONS(X) X(fmod, 2)
 
 /// The functions that formulas.hpp builds from C's.
 #define KEX_FORMULA_FUNCTIONS(X) \
