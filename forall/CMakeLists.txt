@@ -4,7 +4,8 @@ kex_add_plain_objects(
   src/plan.cpp src/shapes.cpp src/work.cpp
 )
 kex_add_module(
-  forall SOURCES src/device/grid.cpp src/temporary.cpp $<TARGET_OBJECTS:kex_forall_plain>
+  forall SOURCES src/device/gpu_reduce.cpp src/device/grid.cpp src/temporary.cpp
+                 $<TARGET_OBJECTS:kex_forall_plain>
   PUBLIC_LIBRARIES Kex::common
 )
 

@@ -42,6 +42,45 @@ TYPED_TEST(Forall, TakesIndicesBeyondInt) {
   }
 }
 
+/// Too wide for an atomic instruction.
+struct Triple {
+  double a, b, c;
+  KOKKOS_FUNCTION Triple operator+(const Triple& o) const { return {a + o.a, b + o.b, c + o.c}; }
+};
+
+template <class Exec, int Weights>
+struct Accumulate {
+  View<Exec, Triple> total;
+  double weights[Weights];
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    Kokkos::atomic_add(&total(), Triple{1, weights[i % Weights], static_cast<double>(i)});
+  }
+};
+
+TYPED_TEST(Forall, AllowsAtomicsOnWideTypesInSmallAndHugeBodies) {
+  const View<TypeParam, Triple> total("total");
+  kex::forall(TypeParam(), 1000, Accumulate<TypeParam, 1>{total, {2}});
+  kex::forall(TypeParam(), 1000, Accumulate<TypeParam, 1000>{total, {5}});
+  EXPECT_THAT(to_vector(total), ElementsAre(testing::FieldsAre(2000, 2005, 999000)));
+}
+
+template <class Exec>
+struct Reflect {
+  View<Exec, int*> to, from;
+  KOKKOS_FUNCTION void operator()(int i) const { to(i) = from(to.extent_int(0) - 1 - i) + 1; }
+};
+
+TYPED_TEST(Forall, SeesAllThatThePreviousLaunchWrote) {
+  for (const int n : {1000, 1000000}) {
+    Reflect<TypeParam> step{View<TypeParam, int*>("a", n), View<TypeParam, int*>("b", n)};
+    for (int round = 0; round < 100; ++round) {
+      kex::forall(TypeParam(), n, step);
+      std::swap(step.to, step.from);
+    }
+    EXPECT_TRUE(to_vector(step.from) == std::vector(n, 100)) << n;
+  }
+}
+
 template <class Exec, class Order>
 void check_interior() {
   const View<Exec, int***> u("u", 5, 70, 131);

@@ -69,7 +69,7 @@ TYPED_TEST(Reduce, WritesARankZeroOutputInOneKernel) {
   EXPECT_THAT(to_vector(result), ElementsAre(2));
 
   const auto x = to_view<TypeParam>(std::vector(5000, 2.0));
-  norm(x);  // lets Kokkos size the instance's scratch memory
+  norm(x);  // the first may allocate scratch memory
   const auto log = kex::test::record_tools([&] { norm(x); });
   EXPECT_THAT(to_vector(result), ElementsAre(20002));
   ASSERT_EQ(log.kernels.size(), 1U);
@@ -80,6 +80,47 @@ TYPED_TEST(Reduce, WritesARankZeroOutputInOneKernel) {
   if (!kex::detail::runs_on_host<TypeParam>) {
     EXPECT_THAT(log.fences, IsEmpty());
   }
+}
+
+TYPED_TEST(Reduce, KeepsInstancesThatRunAtOnceApart) {
+  constexpr int n = 200000;
+  constexpr int rounds = 40;
+  const int count = kex::detail::runs_on_host<TypeParam> ? 1 : 40;
+  const auto instances = Kokkos::Experimental::partition_space(TypeParam(), std::vector(count, 1));
+  const auto x = to_view<TypeParam>(std::vector(n, 1));
+  const View<TypeParam, int*> sums("sums", count * rounds);
+  Kokkos::fence();
+  std::vector<int> expected;
+  for (int call = 0; call < count * rounds; ++call) {
+    kex::entrywise_reduce(instances[call % count], kex::outputs(Kokkos::subview(sums, call)),
+                          ops::add, 0, ops::multiply, x, call);
+    expected.push_back(n * call);
+  }
+  Kokkos::fence();
+  EXPECT_EQ(to_vector(sums), expected);
+}
+
+/// Too large for a GPU's own reduction, so it takes the portable one.
+struct Histogram {
+  int counts[20];
+};
+
+struct Tally {
+  KOKKOS_FUNCTION Histogram operator()(int x) const {
+    Histogram one{};
+    one.counts[x % 20] = 1;
+    return one;
+  }
+  KOKKOS_FUNCTION Histogram operator()(Histogram a, const Histogram& b) const {
+    for (int bin = 0; bin < 20; ++bin) a.counts[bin] += b.counts[bin];
+    return a;
+  }
+};
+
+TYPED_TEST(Reduce, CombinesLargeValues) {
+  const auto x = to_view<TypeParam>(counting<int>(20000));
+  EXPECT_THAT(kex::entrywise_reduce(TypeParam(), Tally{}, Histogram{}, Tally{}, x).counts,
+              testing::Each(1000));
 }
 
 TYPED_TEST(Reduce, GivesTheSameBitsEveryTime) {

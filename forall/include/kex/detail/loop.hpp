@@ -2,11 +2,10 @@
 
 // Loops by index. Unlike entrywise, they may not assume that iterations are independent.
 
-#include <string>
 #include <string_view>
 
 #include <kex/bounds.hpp>
-#include <kex/detail/device/policy.hpp>
+#include <kex/detail/device/gpu_launch.hpp>
 #include <kex/detail/host/driver.hpp>
 #include <kex/detail/host/isa.hpp>
 #include <kex/detail/host/threads_of.hpp>
@@ -78,10 +77,9 @@ struct IndexLoop<Body, Order, std::index_sequence<R...>> {
     } else {
       const auto launch = [&](const Grid& grid, const Indices& origin) {
         // Starting threads limits a light body, once there are enough to fill the device often.
-        const std::uint32_t turns = grid.cells / 32 > std::uint32_t(exec.concurrency()) ? 8 : 1;
-        Kokkos::parallel_for(std::string(label),
-                             device_policy(exec, Interleave::threads(grid.cells, turns)),
-                             Kernel{body, grid, turns, {space.begin[R] + origin[R]...}});
+        const auto turns = std::clamp<std::uint32_t>(grid.cells / 4 / exec.concurrency(), 1, 8);
+        launch_threads<256>(exec, label, Interleave::threads(grid.cells, turns),
+                            Kernel{body, grid, turns, {space.begin[R] + origin[R]...}});
       };
       for_each_grid(space, {}, std::cref(launch));
     }

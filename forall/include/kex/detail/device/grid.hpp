@@ -44,13 +44,13 @@ struct GridShape {
 
 /// One launch. Its dimensions are the nest's, with `row_dimension` and 1 exchanged.
 struct Grid {
+  Divisor digits[max_dimensions];
   std::uint32_t cells;
   int rank;
   std::int32_t columns;
   std::uint32_t rows;
   std::uint32_t column_bits;
   std::uint32_t row_bits;
-  Divisor digits[max_dimensions];
 };
 
 /// Covers a nest with as few grids as 32 bits allow, and calls `launch` with each

@@ -2,11 +2,10 @@
 
 // The device kernels for an entrywise functor: one on packs and one on single entries.
 
-#include <string>
 #include <string_view>
 
 #include <kex/detail/device/cells.hpp>
-#include <kex/detail/device/policy.hpp>
+#include <kex/detail/device/gpu_launch.hpp>
 #include <kex/detail/mapping.hpp>
 #include <kex/detail/work.hpp>
 
@@ -124,8 +123,8 @@ void run_on_device(const Exec& exec, std::string_view label,
       plan, [&](auto width, const GridShape& shape, const Grid& grid, const Indices& origin) {
         constexpr int chosen = decltype(width)::value;
         constexpr unsigned per_thread = cells_per_thread<chosen>;
-        Kokkos::parallel_for(
-            std::string(label), device_policy(exec, Interleave::threads(grid.cells, per_thread)),
+        launch_threads<128>(
+            exec, label, Interleave::threads(grid.cells, per_thread),
             EntrywiseKernel<M, chosen, per_thread>{mapping, {plan, shape, grid, origin}});
       });
 }

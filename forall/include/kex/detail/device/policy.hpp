@@ -23,7 +23,7 @@ struct Interleave {
 
 /// The hint keeps a large functor out of constant memory, whose reuse makes the host wait. The
 /// bound and the chunk size spare Kokkos searches that it would repeat at every launch.
-template <unsigned BlockSize = 128, class Exec>
+template <unsigned BlockSize, class Exec>
 auto device_policy(const Exec& exec, std::uint32_t threads) {
   using Policy =
       Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::uint32_t>, Kokkos::LaunchBounds<BlockSize>,

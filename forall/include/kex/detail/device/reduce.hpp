@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kex/detail/device/gpu_reduce.hpp>
 #include <kex/detail/device/kernel.hpp>
 
 namespace kex::detail {
@@ -53,9 +54,8 @@ struct ReduceKernel<Mapping<F, Outs, List<Lead, Other...>, Argument...>, Combine
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void init(value_type& partial) const {
-    partial = {result.initial, 0};
-  }
+  KOKKOS_FORCEINLINE_FUNCTION value_type nothing() const { return {result.initial, 0}; }
+  KOKKOS_FORCEINLINE_FUNCTION void init(value_type& partial) const { partial = nothing(); }
 
   KOKKOS_FORCEINLINE_FUNCTION void join(value_type& partial, const value_type& other) const {
     if (other.started == 0) return;
@@ -90,23 +90,15 @@ void reduce_on_device(const Exec& exec, std::string_view label,
   for_each_launch<pack_width<typename In::type...>>(
       plan, [&](auto width, const GridShape& shape, const Grid& grid, const Indices& origin) {
         constexpr int chosen = decltype(width)::value;
-        // Few threads keep the final combination short; a quarter of the device's fill its
-        // bandwidth.
+        // Few threads keep the final combination short; half of the device's fill its bandwidth.
         // An empty reduction still has one, for `final` to write the initial value.
         const std::uint32_t tasks = Interleave::threads(grid.cells, cells_per_thread<chosen>);
-        const std::uint32_t threads = std::clamp<std::uint32_t>(tasks, 1, exec.concurrency() / 4);
+        const std::uint32_t threads = std::clamp<std::uint32_t>(tasks, 1, exec.concurrency() / 2);
         const ReduceKernel<M, Combine, Total, Out, chosen> kernel{
             mapping, combine, {plan, shape, grid, origin}, result, tasks, threads};
-        const auto policy = device_policy<512>(exec, threads);
-        // Both forms are one kernel: a result View without data is not written, or waited for.
-        Partial<Total> total{result.initial, 0};
-        using Target = Kokkos::View<Partial<Total>, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-        Kokkos::parallel_reduce(std::string(label), policy, kernel,
-                                Target(result.address == nullptr ? &total : nullptr));
-        if (result.address == nullptr) {
-          exec.fence("kex::wait");
-          result.initial = total.value;
-        }
+        Partial<Total> total = kernel.nothing();
+        reduce_threads(exec, label, threads, kernel, result.address == nullptr ? &total : nullptr);
+        result.initial = total.value;
         result.first = false;
         result.seeded = true;
       });
