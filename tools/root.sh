@@ -23,7 +23,7 @@ install_packages() {
     command -v sudo >/dev/null || die "sudo is missing. As root, run: apt-get install ${missing[*]}"
     as_root=(sudo)
   fi
-  "${as_root[@]}" flock /run/lock/kex-apt sh -c 'export DEBIAN_FRONTEND=noninteractive
+  "${as_root[@]}" flock /var/lib/apt sh -c 'export DEBIAN_FRONTEND=noninteractive
     dpkg --configure -a; apt-get update
     apt-get -o DPkg::Lock::Timeout=600 install -y --no-install-recommends "$@"' sh "${missing[@]}" >&2
 }
