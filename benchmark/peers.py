@@ -1,6 +1,7 @@
 """usage: peers.py RESULTS.json
 
-Times NumPy and PyTorch on the cases in kex_bench's results, and sums up the math cases.
+Times NumPy and PyTorch on the cases in kex_bench's results, adds those times to the file, and sums
+up the math cases.
 """
 
 import importlib.util
@@ -20,15 +21,14 @@ def median_seconds(run, number):
 
 
 def time_numpy(name, element):
-    """On the arguments of forall/math.cpp. None if NumPy lacks the function."""
+    """On arguments like those of forall/math.cpp. None if NumPy lacks the function."""
     import numpy
 
     function = getattr(numpy, name, None)
     if function is None:
         return None
-    x = (0.1 + 0.8 * (numpy.arange(16384) * 7919 % 1009) / 1009).astype(
-        {"float": "f4", "double": "f8"}[element]
-    )
+    x = numpy.random.default_rng(1).uniform(0.1, 0.9, 16384)
+    x = x.astype({"float": "f4", "double": "f8"}[element])
     arguments = (x + 1 if name == "acosh" else x, 1.5 - x)[: function.nin]
     out = numpy.empty_like(x)
     return median_seconds(lambda: function(*arguments, out=out), 100)
@@ -97,16 +97,19 @@ def report_device(results):
                 call()
             torch.cuda.synchronize()
 
-        ratio = median_seconds(batch, 1) / calls / times["Kex"]
-        print(f"{f'device/{case}/{element}':48} {ratio:.3f}x PyTorch")
+        times["PyTorch"] = median_seconds(batch, 1) / calls
+        print(f"{f'device/{case}/{element}':48} {times['PyTorch'] / times['Kex']:.3f}x PyTorch")
 
 
 def main():
     with open(sys.argv[1], encoding="utf-8") as file:
-        results = [(run["name"].split("/")[:3], run) for run in json.load(file)["benchmarks"]]
+        document = json.load(file)
+    results = [(run["name"].split("/")[:3], run) for run in document["benchmarks"]]
     for group, report in (("math", report_math), ("device", report_device)):
         if chosen := [result for result in results if result[0][0] == group]:
             report(chosen)
+    with open(sys.argv[1], "w", encoding="utf-8") as file:
+        json.dump(document, file, indent=2)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,10 @@ template <class T>
 struct Noise {
   T* data;
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    data[i] = T(0.1F + 0.8F * static_cast<float>(i * 7919 % 1009) / 1009);
+    // Without a short period, which a processor's branch predictor would learn.
+    const std::uint32_t once = static_cast<std::uint32_t>(i) * 0x9e3779b1U;
+    const std::uint32_t twice = (once ^ once >> 15) * 0x85ebca6bU;
+    data[i] = T(0.1F + 0.8F * static_cast<float>(twice >> 8) * 0x1p-24F);
   }
 };
 

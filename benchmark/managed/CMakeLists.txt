@@ -1,1 +1,1 @@
-target_sources(kex_bench PRIVATE overhead.cpp transfers.cpp)
+target_sources(kex_bench PRIVATE calls.cpp overhead.cpp transfers.cpp)
