@@ -51,7 +51,8 @@ Partition::Partition(MPI_Comm ranks, std::span<const std::int64_t> global_shape,
     shape.assign(global_shape.begin(), global_shape.end());
     owned.assign(own_indices.begin(), own_indices.end());
   });
-  const Census census = all.all_reduce(std::optional(own), &merge).value_or(own);
+  const auto add = [](const Census& a, const Census& b) { return merge(a, b); };
+  const Census census = all.all_reduce(std::optional(own), add).value_or(own);
   require_partition(census);
   all.check(MPI_Comm_dup(ranks, &comm.handle));
   fingerprint = census.fingerprint;

@@ -3,6 +3,7 @@
 //   ranks LIMIT   all ranks allocate and touch their share at once. LIMIT must be the kind that
 //                 binds, shared by them all, and they must get 85% of what one rank alone would.
 
+#include <cstdint>
 #include <cstdlib>
 #include <iostream>
 

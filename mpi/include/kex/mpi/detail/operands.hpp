@@ -19,7 +19,7 @@ concept AnyDistributed = (is_distributed<T> || ...);
 
 template <class T>
 const T& local_of(const T& operand) {
-  return operand;
+  return operand;  // NOLINT(bugprone-return-const-ref-from-parameter): the call's own argument
 }
 
 template <class A>
