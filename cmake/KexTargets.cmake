@@ -14,6 +14,17 @@ function(kex_add_plain_objects target)
   kex_set_warnings(${target})
 endfunction()
 
+# Lets a target that is installed in `folder` find Kex's libraries, wherever the prefix is moved.
+function(kex_set_install_rpath target folder)
+  file(RELATIVE_PATH to_libraries ${folder} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set(origin "$ORIGIN")
+  if(APPLE)
+    set(origin @loader_path)
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${origin}/${to_libraries})
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()
+
 # Installs Kex::<name>, which links the libraries that follow, as a component that loads by itself.
 function(kex_install_module name)
   set(destination ${CMAKE_INSTALL_LIBDIR}/cmake/Kex)
@@ -42,10 +53,15 @@ function(kex_add_module name)
     set(scope PUBLIC)
     add_library(${target} ${arg_SOURCES})
     target_link_libraries(${target} PRIVATE ${arg_PRIVATE_LIBRARIES})
+    # Static and shared libraries are made of the same objects.
     set_target_properties(
-      ${target} PROPERTIES POSITION_INDEPENDENT_CODE ON INSTALL_RPATH "$ORIGIN"
-                           INSTALL_RPATH_USE_LINK_PATH ON
+      ${target}
+      PROPERTIES POSITION_INDEPENDENT_CODE ON
+                 DEFINE_SYMBOL ""
+                 VERSION ${PROJECT_VERSION}
+                 SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     )
+    kex_set_install_rpath(${target} ${CMAKE_INSTALL_FULL_LIBDIR})
     kex_set_warnings(${target})
   else()
     set(scope INTERFACE)

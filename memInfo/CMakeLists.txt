@@ -26,10 +26,7 @@ if(UNIX)
   target_link_libraries(kex-meminfo PRIVATE Kex::memInfo kex_memInfo_render)
   kex_set_warnings(kex-meminfo)
   if(Kex_ENABLE_INSTALL)
-    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    set_target_properties(
-      kex-meminfo PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}" INSTALL_RPATH_USE_LINK_PATH ON
-    )
+    kex_set_install_rpath(kex-meminfo ${CMAKE_INSTALL_FULL_BINDIR})
     install(TARGETS kex-meminfo)
   else()
     set_target_properties(kex-meminfo kex_memInfo_render PROPERTIES EXCLUDE_FROM_ALL ON)

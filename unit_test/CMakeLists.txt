@@ -1,4 +1,6 @@
-find_package(GTest REQUIRED)
+if(NOT TARGET GTest::gmock)
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 add_library(kex_test_main STATIC support/main.cpp)
@@ -8,7 +10,7 @@ kex_set_warnings(kex_test_main)
 
 # Parsing Kokkos and GoogleTest once halves the build, but GPU compilers cannot.
 set(precompile OFF)
-if(Kokkos_DEVICES AND NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
+if(NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
   set(precompile ON)
   target_precompile_headers(kex_test_main PRIVATE <Kokkos_Core.hpp> <gmock/gmock.h>)
 endif()
@@ -34,22 +36,23 @@ function(kex_add_tests name)
   kex_discover_tests(kex_test_${name} ${name}.)
 endfunction()
 
+# Adds the test `name`, which compiles the object library `target`. Nothing else builds that.
+function(kex_add_compile_test name target)
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target ${target})
+  set_tests_properties(${name} PROPERTIES LABELS compile RESOURCE_LOCK build_tree ${ARGN})
+endfunction()
+
 # Adds a test that passes if `source`, with `macro` defined, is refused with a matching message.
 function(kex_add_refusal_test name source macro message)
   set(target kex_refuse_${name})
-  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${source})
+  add_library(${target} OBJECT ${source})
   target_compile_definitions(${target} PRIVATE ${macro})
   target_link_libraries(${target} PRIVATE ${ARGN})
-  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  add_test(NAME refuses.${name} COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target
-                                        ${target}
-  )
-  set_tests_properties(
-    refuses.${name} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*${message}" LABELS compile
-                               RESOURCE_LOCK build_tree
-  )
+  kex_add_compile_test(refuses.${name} ${target} PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
 endfunction()
 
 foreach(module common ${Kex_MODULES})
   add_subdirectory(${module})
 endforeach()
+add_subdirectory(compiles)

@@ -1,0 +1,3 @@
+repo:
+  namespace: kex
+  api: v2.2

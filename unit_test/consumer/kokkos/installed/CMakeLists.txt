@@ -1,0 +1,10 @@
+find_package(Kokkos REQUIRED)
+get_target_property(libraries Kokkos::kokkos INTERFACE_LINK_LIBRARIES)
+add_library(kokkoscore INTERFACE)
+target_link_libraries(kokkoscore INTERFACE ${libraries})
+
+set(Kokkos_VERSION ${Kokkos_VERSION} PARENT_SCOPE)
+foreach(device IN LISTS Kokkos_DEVICES)
+  set(Kokkos_ENABLE_${device} ON PARENT_SCOPE)
+endforeach()
+unset(Kokkos_DIR CACHE)
