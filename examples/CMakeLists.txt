@@ -16,6 +16,9 @@ add_demo_test(simulated "2 MiB" "262144 entries agree" ENVIRONMENT KEX_SIMULATE_
 add_demo_test(too_much 900T "900.00 TiB is more than .* limited by")
 add_demo_test(no_size lots "--bytes: .*lots")
 
+if(TARGET Kex::linalg)
+  add_subdirectory(linalg)
+endif()
 if(TARGET Kex::mpi)
   add_subdirectory(mpi)
 endif()

@@ -1,0 +1,15 @@
+foreach(name IN ITEMS solvers task_consumer)
+  add_executable(kex_${name} ${name}.cpp)
+  target_link_libraries(kex_${name} PRIVATE Kex::linalg)
+  kex_set_warnings(kex_${name})
+endforeach()
+
+# Without a GPU, a simulated one takes the device's part.
+function(add_linalg_example name flag value)
+  add_test(NAME example.${name}.${value} COMMAND kex_${name} ${flag} ${value})
+  set_tests_properties(example.${name}.${value} PROPERTIES ENVIRONMENT KEX_SIMULATE_DEVICE=1)
+endfunction()
+add_linalg_example(solvers --backend host)
+add_linalg_example(solvers --backend device)
+add_linalg_example(task_consumer --storage mirrored)
+add_linalg_example(task_consumer --storage unified)

@@ -1,0 +1,47 @@
+#include <cmath>
+
+#include "solver.hpp"
+
+namespace kex::linalg::detail {
+namespace {
+
+void factorise(const Call& call, Routines& routines, Factors& factors, const Parts& parts,
+               const Matrix& a) {
+  copy(call, parts.wide, a);
+  routines.geqrf(parts.wide, parts.tau);
+  const Matrix r = parts.wide.top(a.columns);
+  if (weigh_qr(call, r, parts.weights) * factors.tolerance() < 1) return;
+  require_finite(call, a);
+  fail(std::isinf(extremes(call, r, false).largest) ? Status::overflow : Status::rank_deficient);
+}
+
+void solve(const Call& call, Routines& routines, const Factors& factors, const Parts& parts,
+           const Matrix& out, const Matrix& b) {
+  const AccessPtr memory = scratch(call, (b.size() + out.size()) * double_size);
+  const Matrix rotated = Matrix::dense(data_of<double>(memory), b.rows, b.columns);
+  const Matrix x = Matrix::dense(data_of<double>(memory) + b.size(), out.rows, out.columns);
+  copy(call, rotated, b);
+  routines.ormqr(parts.wide, parts.tau, rotated);
+  copy(call, x, rotated.top(x.rows));
+  routines.trsm(parts.wide.top(x.rows), true, false, x);
+  require_sound(call, factors, assess(call, {x, rotated.top(x.rows), parts.weights, false}), b);
+  copy(call, out, x);
+}
+
+}  // namespace
+
+Status factor_qr(const Call& call, FactorsPtr& factors) {
+  const auto check = [&] {
+    const Matrix a = matrix_of(call.operands[0]);
+    if (a.rows < a.columns) refuse_shape(call, 0, "it needs at least as many rows as columns");
+  };
+  return run_factor(call, factors, false, check, factorise);
+}
+
+Status solve_qr(const Call& call, const Factors* factors) {
+  std::unique_lock<std::mutex> lock;
+  if (factors) lock = std::unique_lock(factors->reflecting);
+  return run_solve(call, factors, solve);
+}
+
+}  // namespace kex::linalg::detail
