@@ -47,6 +47,8 @@ namespace {
 /// turns them into that column's share of the result.
 template <class Check>
 struct ByColumns {
+  using value_type = Sizes;
+
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Sizes& worst) const {
     const std::int64_t j = team.league_rank();
