@@ -74,9 +74,10 @@ void resize_array(Window* window, const PerAxis& extents, bool keep_contents) {
   with_window(call, window, Claim::Kind::exclusive, [&](const Claim& claim, Held held) {
     Array& array = claim.array();
     if (window != &array || array.owner) {
-      throw AccessError(std::string(call) + ": " + describe(array, claim.box) +
-                        (array.owner ? " is borrowed, so its size is its owner's"
-                                     : " is a slice; use a handle to the whole array"));
+      throw AccessError(
+          std::string(call) + ": " + describe(array, claim.box) +
+          (array.owner ? " is borrowed; let its handles go, resize its owner, and borrow that again"
+                       : " is a slice; use a handle to the whole array"));
     }
     const Box whole = checked_box(call, array, extents);
     if (keep_contents && whole.hi == array.whole.hi) return;

@@ -140,7 +140,8 @@ void require_same_extents(const char* call, const ArraySpec& first, const ArrayS
     }
     return text;
   };
-  throw ShapeError(std::string(call) + ": " + shape(first) + ", but " + shape(second));
+  throw ShapeError(std::string(call) + ": " + shape(first) + ", but " + shape(second) +
+                   "; resize or slice one, so that the extents agree");
 }
 
 }  // namespace kex::detail::inline managed
