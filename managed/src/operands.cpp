@@ -2,18 +2,30 @@
 
 #include "operands.hpp"
 
+#include <kex/managed/memory.hpp>
+
 #include "captures.hpp"
 #include "registry.hpp"
 
 namespace kex::detail::inline managed {
 namespace {
 
+/// The copy of an overlapping input, which comes before any write, is not taken from the pools.
+void run_with_room(Work& work, std::span<const Operand> operands) {
+  try {
+    work.run(operands);
+  } catch (const OutOfMemory&) {
+    release_cached_memory();
+    work.run(operands);
+  }
+}
+
 void bind_operands(const Queue& queue, std::span<Operand> operands,
                    std::span<const Captured> captured, Work& work) {
   ManagedOperands managed(operands, captured, work);
   tell_tools_region(managed.claims().front()->array().label, [&] {
     try {
-      managed.run(queue, queue, [&] { work.run(operands); });
+      managed.run(queue, queue, [&] { run_with_room(work, operands); });
     } catch (const OutOfMemory&) {
       const std::optional<std::size_t> budget = registry().budget();
       const bool on_a_device = queue.side == Side::device && has_two_sides();

@@ -73,6 +73,20 @@ TEST_F(Memory, ThatIsNotThereIsRefusedWithAReportAfterTheCacheHasGone) {
   }
 }
 
+TEST_F(Memory, ThatIsCachedMakesWayForTheCopyOfAnOverlappingInput) {
+  if (!kex::detail::has_device) GTEST_SKIP() << "needs a GPU to fill";
+  constexpr int n = 1 << 26;
+  const Ints a = counting("a", n);
+  a.prefetch(kex::device);
+  Ints("cached", 2 * n).allocate(kex::device);
+  ASSERT_GT(kex::statistics().device.cached, n * sizeof(int));
+  const Kokkos::View<char*> rest(Kokkos::view_alloc("rest", Kokkos::WithoutInitializing),
+                                 kex::mem_info(kex::device).free);
+  kex::entrywise(kex::device, a.slice(pair(1, n)), kex::ops::identity, a.slice(pair(0, n - 1)));
+  EXPECT_EQ(kex::statistics().device.cached, 0U);
+  EXPECT_THAT(contents(a.slice(pair(n - 2, n))), ElementsAre(n - 3, n - 2));
+}
+
 TEST_F(Memory, IsPinnedByTheFirstTransfer) {
 #ifdef KOKKOS_ENABLE_CUDA
   const Ints a = counting("a", 1 << 20);
