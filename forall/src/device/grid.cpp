@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace kex::detail {
 namespace {
@@ -18,8 +19,7 @@ Indices digit_ranges(const Nest& piece, const GridShape& shape) {
   return ranges;
 }
 
-void cover(Nest piece, Indices origin, const GridShape& shape,
-           const std::function<void(const Grid&, const Indices&)>& launch) {
+void cover(Nest piece, Indices origin, const GridShape& shape, GridLaunch launch) {
   const Indices ranges = digit_ranges(piece, shape);
   std::int64_t cells = std::int64_t{1} << (shape.column_bits + shape.row_bits);
   for (int d = 0; d < piece.rank; ++d) {
@@ -69,9 +69,15 @@ Divisor::Divisor(std::uint32_t divisor)
   multiplier_ = static_cast<std::uint32_t>((excess << 32U) / divisor + 1);
 }
 
-void for_each_grid(const Nest& nest, const GridShape& shape,
-                   const std::function<void(const Grid&, const Indices&)>& launch) {
+void for_each_grid(const Nest& nest, const GridShape& shape, GridLaunch launch) {
   cover(nest, {}, shape, launch);
+}
+
+/// Starting threads limits a light body, and too few threads leave a heavy one's last wave half
+/// empty. So a loop takes as many turns as it has waves.
+std::uint32_t turns_for(std::uint32_t cells, int concurrency) {
+  const double fillings = static_cast<double>(cells) / concurrency;
+  return static_cast<std::uint32_t>(std::clamp(std::lround(std::sqrt(fillings)), 1L, 8L));
 }
 
 GridShape shape_for(const Plan& plan, int width) {

@@ -113,7 +113,7 @@ void run_on_host(const HostThreads& threads, const HostKernel& kernel, const Pla
                      runner.run(first, columns, rows);
                    });
   };
-  threads.run(*kernel.cost, plan.size, shares, ShareFunction(run_share));
+  threads.run(*kernel.cost, plan.size, shares, run_share);
 }
 
 /// Each tile is mapped into a buffer and added to a row of totals, which is collapsed at the end.
@@ -148,7 +148,7 @@ void reduce_on_host(const HostThreads& threads, const HostKernel& map, const Hos
     combiner.collapse(totals.data(), filled);
     std::memcpy(partials.data() + share * size, totals.data(), size);
   };
-  threads.run(*map.cost, plan.size, shares, ShareFunction(run_share));
+  threads.run(*map.cost, plan.size, shares, run_share);
   combiner.collapse(partials.data(), shares);
   std::memcpy(result, partials.data(), size);
 }
@@ -167,7 +167,7 @@ void loop_on_host(const HostThreads& threads, const void* body, IndexFunction* f
       function(body, first.data(), columns, rows);
     });
   };
-  threads.run(cost, size, shares, ShareFunction(run_share));
+  threads.run(cost, size, shares, run_share);
 }
 
 }  // namespace kex::detail

@@ -50,7 +50,7 @@ void HostThreads::run(LoopCost& cost, std::int64_t entries, int shares, ShareFun
     if (share > 0) return body(share);
     measure(cost, std::max(entries / shares, std::int64_t{1}), [&] { body(share); });
   };
-  parallel_for(shares, ShareFunction(measure_first));
+  parallel_for(shares, measure_first);
 }
 
 }  // namespace kex::detail

@@ -4,18 +4,23 @@
 
 namespace kex::detail {
 
-/// Refers to a callable without arguments, which must outlive it.
-class FunctionRef {
+/// Refers to a callable, which must outlive it.
+template <class... Argument>
+class CallableRef {
  public:
-  template <std::invocable F>
-  FunctionRef(const F& f)
-      : object_(&f), call_([](const void* object) { (*static_cast<const F*>(object))(); }) {}
+  template <std::invocable<Argument...> F>
+  CallableRef(const F& f)
+      : object_(&f), call_([](const void* object, Argument... argument) {
+          (*static_cast<const F*>(object))(argument...);
+        }) {}
 
-  void operator()() const { call_(object_); }
+  void operator()(Argument... argument) const { call_(object_, argument...); }
 
  private:
   const void* object_;
-  void (*call_)(const void*);
+  void (*call_)(const void*, Argument...);
 };
+
+using FunctionRef = CallableRef<>;
 
 }  // namespace kex::detail

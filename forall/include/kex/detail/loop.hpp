@@ -76,12 +76,11 @@ struct IndexLoop<Body, Order, std::index_sequence<R...>> {
                    space.fits_int ? Wide::pick(portable) : portable, cost, space, space.begin);
     } else {
       const auto launch = [&](const Grid& grid, const Indices& origin) {
-        // Starting threads limits a light body, once there are enough to fill the device often.
-        const auto turns = std::clamp<std::uint32_t>(grid.cells / 4 / exec.concurrency(), 1, 8);
-        launch_threads<256>(exec, label, Interleave::threads(grid.cells, turns),
-                            Kernel{body, grid, turns, {space.begin[R] + origin[R]...}});
+        const std::uint32_t turns = turns_for(grid.cells, exec.concurrency());
+        launch_threads(exec, label, Interleave::threads(grid.cells, turns),
+                       Kernel{body, grid, turns, {space.begin[R] + origin[R]...}});
       };
-      for_each_grid(space, {}, std::cref(launch));
+      for_each_grid(space, {}, launch);
     }
   }
 };

@@ -11,11 +11,13 @@
 
 namespace kex::detail {
 
+inline constexpr unsigned threads_per_block = 128;
+
 /// Calls `kernel(thread)` for each of the threads, as one kernel on the instance.
-template <unsigned BlockSize, class Exec, class Kernel>
+template <class Exec, class Kernel>
 void launch_threads(const Exec& exec, std::string_view label, std::uint32_t threads,
                     const Kernel& kernel) {
-  Kokkos::parallel_for(std::string(label), device_policy<BlockSize>(exec, threads), kernel);
+  Kokkos::parallel_for(std::string(label), device_policy<threads_per_block>(exec, threads), kernel);
 }
 
 #ifdef KEX_HAS_GPU_RUNTIME
@@ -86,22 +88,22 @@ void as_kernel(const Exec& exec, std::string_view label, const Launch& launch) {
   if (watched) End(id);
 }
 
-template <unsigned BlockSize, class Kernel>
-__global__ __launch_bounds__(BlockSize) static void run_threads(const KEX_IN_PLACE Kernel kernel,
-                                                                const std::uint32_t threads) {
+template <class Kernel>
+__global__ __launch_bounds__(threads_per_block) static void run_threads(
+    const KEX_IN_PLACE Kernel kernel, const std::uint32_t threads) {
   follow_predecessor();
-  const std::uint32_t thread = blockIdx.x * BlockSize + threadIdx.x;
+  const std::uint32_t thread = blockIdx.x * threads_per_block + threadIdx.x;
   if (thread < threads) kernel(thread);
 }
 
 }  // namespace gpu
 
-template <unsigned BlockSize, gpu::FitsArguments Kernel>
+template <gpu::FitsArguments Kernel>
 void launch_threads(const gpu::Exec& exec, std::string_view label, std::uint32_t threads,
                     const Kernel& kernel) {
   gpu::as_kernel<Kokkos::Tools::beginParallelFor, Kokkos::Tools::endParallelFor>(exec, label, [&] {
     gpu::prepare_atomics();
-    gpu::start(exec, gpu::run_threads<BlockSize, Kernel>, threads, BlockSize, kernel, threads);
+    gpu::start(exec, gpu::run_threads<Kernel>, threads, threads_per_block, kernel, threads);
   });
 }
 

@@ -4,8 +4,8 @@
 
 #include <Kokkos_Macros.hpp>
 #include <cstdint>
-#include <functional>
 
+#include <kex/detail/function_ref.hpp>
 #include <kex/detail/plan.hpp>
 
 namespace kex::detail {
@@ -53,10 +53,14 @@ struct Grid {
   std::uint32_t row_bits;
 };
 
+using GridLaunch = CallableRef<const Grid&, const Indices&>;
+
 /// Covers a nest with as few grids as 32 bits allow, and calls `launch` with each
 /// grid and the index in the nest where it starts.
-void for_each_grid(const Nest& nest, const GridShape& shape,
-                   const std::function<void(const Grid&, const Indices&)>& launch);
+void for_each_grid(const Nest& nest, const GridShape& shape, GridLaunch launch);
+
+/// How many of a loop's cells each thread takes, on a device that holds `concurrency` threads.
+std::uint32_t turns_for(std::uint32_t cells, int concurrency);
 
 /// The shape for a plan whose kernel can take packs of `width` entries, or single entries.
 GridShape shape_for(const Plan& plan, int width);

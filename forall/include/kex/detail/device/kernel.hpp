@@ -111,7 +111,7 @@ void for_each_launch(const Plan& plan, const Launch& launch) {
       launch(std::integral_constant<int, 1>{}, shape, grid, origin);
     }
   };
-  for_each_grid(plan, shape, std::cref(one));
+  for_each_grid(plan, shape, one);
 }
 
 template <class Exec, class F, class... Out, class... In, class... Argument>
@@ -123,7 +123,7 @@ void run_on_device(const Exec& exec, std::string_view label,
       plan, [&](auto width, const GridShape& shape, const Grid& grid, const Indices& origin) {
         constexpr int chosen = decltype(width)::value;
         constexpr unsigned per_thread = cells_per_thread<chosen>;
-        launch_threads<128>(
+        launch_threads(
             exec, label, Interleave::threads(grid.cells, per_thread),
             EntrywiseKernel<M, chosen, per_thread>{mapping, {plan, shape, grid, origin}});
       });

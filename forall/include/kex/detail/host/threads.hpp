@@ -3,22 +3,12 @@
 #include <atomic>
 #include <cstdint>
 
+#include <kex/detail/function_ref.hpp>
+
 namespace kex::detail {
 
-/// A reference to a callable that takes the number of a share of the work.
-class ShareFunction {
- public:
-  template <class F>
-  explicit ShareFunction(const F& f)
-      : object_(&f),
-        call_([](const void* object, int share) { (*static_cast<const F*>(object))(share); }) {}
-
-  void operator()(int share) const { call_(object_, share); }
-
- private:
-  const void* object_;
-  void (*call_)(const void*, int);
-};
+/// Takes the number of a share of the work.
+using ShareFunction = CallableRef<int>;
 
 /// What earlier runs of a type of loop have shown. It steers speed only, never a result.
 struct LoopCost {
