@@ -20,6 +20,8 @@ function(kex_add_mpi_tests name target)
       OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_mpi_yield_when_idle=1
       OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
       OMPI_MCA_pml=ob1 OMPI_MCA_btl=^ofi,openib,tcp,uct,usnic
+      # UCX, once loaded, crashes under AddressSanitizer.
+      OMPI_MCA_osc=^ucx
   )
   foreach(ranks RANGE 1 4)
     set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
