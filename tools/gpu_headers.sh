@@ -30,5 +30,5 @@ gpu_sources() {
   cd "$kex_source" || exit
   grep -rlE --include='*.cpp' 'gpu_runtime\.hpp|KEX_HAS_GPU_RUNTIME' ./*/src
   printf '%s\n' examples/demo.cpp examples/material_model.cpp unit_test/memInfo/spaces.cpp \
-    unit_test/forall/{halves,loops,operators,reduce}.cpp
+    unit_test/forall/{halves,loops,operators,reduce}.cpp linalg/src/{checks,kernels}.cpp
 }

@@ -68,7 +68,7 @@ class DirectSparse {
                                       Kokkos::MemoryTraits<Kokkos::Unmanaged>, const int>;
 
  public:
-  DirectSparse(const linalg::CsrMatrix<>& a, KokkosSparse::SPMVAlgorithm algorithm)
+  DirectSparse(const linalg::CsrMatrix<double>& a, KokkosSparse::SPMVAlgorithm algorithm)
       : matrix_("", a.rows(), a.columns(), a.nnz(), view_of(a.values()), view_of(a.row_offsets()),
                 view_of(a.column_indices())),
         handle_(algorithm) {}
@@ -82,7 +82,7 @@ class DirectSparse {
   KokkosSparse::SPMVHandle<Exec, Csr, View, View> handle_;
 };
 
-void spmv(benchmark::State& state, const char* mode, const linalg::CsrMatrix<>& a) {
+void spmv(benchmark::State& state, const char* mode, const linalg::CsrMatrix<double>& a) {
   const Vector x = vector(a.rows()), y = vector(a.rows());
   const View u = view_of(x), v = view_of(y);
   DirectSparse usual(a, KokkosSparse::SPMV_DEFAULT), native(a, KokkosSparse::SPMV_NATIVE);
@@ -93,7 +93,7 @@ void spmv(benchmark::State& state, const char* mode, const linalg::CsrMatrix<>& 
 }
 
 /// Row i has `length(i)` entries, around the diagonal.
-linalg::CsrMatrix<> banded(int n, int (*length)(int)) {
+linalg::CsrMatrix<double> banded(int n, int (*length)(int)) {
   std::vector<int> offsets{0}, columns;
   for (int row = 0; row < n; ++row) {
     const int first = std::clamp(row - length(row) / 2, 0, n - length(row));
@@ -151,7 +151,7 @@ KEX_COMPARISONS() {
             [](benchmark::State& state, int side) { spmv(state, "N", example::poisson(side)); });
   add_sizes("spmv_transposed", {316, 1000},
             [](benchmark::State& state, int side) { spmv(state, "T", example::poisson(side)); });
-  add_sizes("spmv_27_a_row", {1'000'000}, [](benchmark::State& state, int n) {
+  add_sizes("spmv_27_a_row", {30'000, 1'000'000}, [](benchmark::State& state, int n) {
     spmv(state, "N", banded(n, [](int) { return 27; }));
   });
   add_sizes("spmv_uneven", {1'000'000}, [](benchmark::State& state, int n) {

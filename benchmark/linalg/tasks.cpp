@@ -1,12 +1,14 @@
-// The task consumer, beside the same program on cudaMallocManaged with stream attachment. Each run
-// has fresh memory, and is timed from the threads' release until all results are read on the host.
+// The task consumer, beside the same program on cudaMallocManaged with stream attachment. A run
+// is timed from the threads' release until all results are read on the host.
 
 #include <Kokkos_Macros.hpp>
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include <cublas_v2.h>
+#include <sched.h>
 
 #include <barrier>
+#include <cstring>
 #include <numeric>
 #include <thread>
 
@@ -79,12 +81,11 @@ class CudaTask {
   mutable cudaStream_t stream_ = nullptr;
 };
 
-/// Threads that wait, each with its stream and its handle, to be released.
+/// Threads that each have a stream and a handle.
 class Crew {
  public:
   Crew() {
     for (const Stream& stream : streams_) threads_.emplace_back([&] { serve(stream); });
-    gate_.arrive_and_wait();
   }
 
   ~Crew() {
@@ -92,60 +93,94 @@ class Crew {
     gate_.arrive_and_wait();
   }
 
+  /// Wakes the threads, which then spin until their release.
   template <class AnyTask>
-  void run(const std::vector<AnyTask>& tasks) {
-    std::atomic<std::size_t> next = 0, right = 0;
-    job_ = [&](const Stream& stream) { right += example::consume(tasks, next, stream); };
+  void assign(const std::vector<AnyTask>& tasks) {
+    job_ = [&](const Stream& stream) { right_ += example::consume(tasks, next_, stream); };
+    next_ = right_ = ready_ = finished_ = 0;
+    released_ = false;
     gate_.arrive_and_wait();
-    gate_.arrive_and_wait();
-    if (right != tasks.size()) throw Error("a task's result is wrong");
+    while (ready_ < threads_.size()) std::this_thread::yield();
+  }
+
+  void release() {
+    released_ = true;
+    while (finished_ < threads_.size()) std::this_thread::yield();
+    if (right_ != task_count_) throw Error("a task's result is wrong");
   }
 
  private:
   void serve(const Stream& stream) {
+    // OpenMP may have bound the main thread to one core, and this one with it.
+    cpu_set_t any;
+    std::memset(&any, 0xff, sizeof any);
+    check(sched_setaffinity(0, sizeof any, &any));
     check(cublasCreate(&blas));
     check(cublasSetStream(blas, stream.cuda_stream()));
-    for (gate_.arrive_and_wait(), gate_.arrive_and_wait(); job_; gate_.arrive_and_wait()) {
+    for (gate_.arrive_and_wait(); job_; gate_.arrive_and_wait()) {
+      for (++ready_; !released_;) std::this_thread::yield();
       job_(stream);
-      gate_.arrive_and_wait();
+      ++finished_;
     }
     check(cublasDestroy(blas));
   }
 
+  std::size_t task_count_ = example::task_sizes().size();
   std::vector<Stream> streams_ = example::new_streams();
   std::barrier<> gate_{example::thread_count + 1};
   std::function<void(const Stream&)> job_;
+  std::atomic<std::size_t> next_, right_, ready_, finished_;
+  std::atomic<bool> released_;
   std::vector<std::jthread> threads_;
 };
 
+enum class Setup { allocated, on_first_use, from_the_pools };
+
 void consume(benchmark::State& state) {
   Crew crew;
+  const auto release = [&] { crew.release(); };
   std::vector<Task> tasks;
   std::vector<CudaTask> cuda_tasks;
-  const auto own = [&](const char* name, Storage storage, bool allocate) {
-    const auto prepare = [&, storage, allocate] {
+  const auto assign = [&](Storage storage, bool allocate) {
+    tasks.clear();
+    for (const int size : example::task_sizes()) {
+      tasks.emplace_back(size, storage);
+      if (allocate) tasks.back().allocate();
+    }
+    crew.assign(tasks);
+  };
+  const auto own = [&](const char* name, Storage storage, Setup setup) {
+    const auto prepare = [&, storage, setup] {
       tasks.clear();
       release_cached_memory();
-      for (const int size : example::task_sizes()) {
-        tasks.emplace_back(size, storage);
-        if (allocate) tasks.back().allocate();
-      }
+      assign(storage, setup == Setup::allocated);
+      if (setup != Setup::from_the_pools) return;
+      crew.release();
+      assign(storage, false);
     };
-    return Contender{name, [&] { crew.run(tasks); }, 0, prepare};
+    return Contender{name, release, 0, prepare};
   };
   const auto cuda = [&](const char* name, bool prefetch, double target) {
     const auto prepare = [&, prefetch] {
       cuda_tasks.clear();
       for (const int size : example::task_sizes()) cuda_tasks.emplace_back(size, prefetch);
+      crew.assign(cuda_tasks);
     };
-    return Contender{name, [&] { crew.run(cuda_tasks); }, target, prepare};
+    return Contender{name, release, target, prepare};
   };
-  double bytes = 0;
-  for (const int size : example::task_sizes()) bytes += 8.0 * size * (size + 2);
-  compare(state, bytes,
-          {own("Kex", Storage::mirrored, true), cuda("cudaMallocManaged", false, 5),
-           cuda("with prefetch", true, 0), own("Kex unified", Storage::unified, true),
-           own("Kex without allocate", Storage::mirrored, false)});
+
+  std::size_t entries = 0;
+  for (const int size : example::task_sizes()) entries += size * (size + 2);
+  const Kokkos::View<double*, Kokkos::SharedHostPinnedSpace> pinned("pinned", entries);
+  const Kokkos::View<double*> on_device("on_device", entries);
+  compare(state, 8.0 * static_cast<double>(entries),
+          {own("Kex", Storage::mirrored, Setup::allocated),
+           cuda("cudaMallocManaged", false, 5),
+           cuda("with prefetch", true, 0),
+           {"one pinned copy", [&] { Kokkos::deep_copy(Stream(), on_device, pinned); }},
+           own("Kex unified", Storage::unified, Setup::allocated),
+           own("Kex, allocating on first use", Storage::mirrored, Setup::on_first_use),
+           own("Kex, second batch", Storage::mirrored, Setup::from_the_pools)});
 }
 
 }  // namespace

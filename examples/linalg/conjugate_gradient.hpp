@@ -14,7 +14,7 @@ using Vector = kex::ManagedArray<double*>;
 using Number = kex::ManagedArray<double>;
 
 /// The five-point Laplacian on a square grid, with zeros around it.
-inline kex::linalg::CsrMatrix<> poisson(int side) {
+inline kex::linalg::CsrMatrix<double> poisson(int side) {
   std::vector<int> offsets{0}, columns;
   std::vector<double> values;
   const auto add = [&](int column, double value) {
@@ -65,7 +65,7 @@ struct UpdateSolutionAndDirection {
 
 class ConjugateGradient {
  public:
-  explicit ConjugateGradient(const kex::linalg::CsrMatrix<>& a)
+  explicit ConjugateGradient(const kex::linalg::CsrMatrix<double>& a)
       : a_(a), p_("p", a.rows()), q_("q", a.rows()), r_("r", a.rows()) {}
 
   /// Improves x until |b - A x| is at most `tolerance`, and says whether it got there.
@@ -90,7 +90,7 @@ class ConjugateGradient {
   }
 
  private:
-  kex::linalg::CsrMatrix<> a_;
+  kex::linalg::CsrMatrix<double> a_;
   Vector p_, q_, r_;
   Number pq_{"p.q"}, rr_{"r.r"}, alpha_{"alpha"}, beta_{"beta"};
 };

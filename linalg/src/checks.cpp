@@ -57,6 +57,7 @@ struct ByColumns {
         Kokkos::TeamThreadRange(team, triangle ? j + 1 : rows),
         [&](std::int64_t i, Sizes& part) { part += check.entry(i, j); }, down);
     if (team.team_rank() == 0) worst += check.column(j, down);
+    if constexpr (std::is_base_of_v<Solution, Check>) check.deliver(team, down);
   }
 
   Check check;
@@ -125,8 +126,17 @@ struct Assess : Solution {
   KOKKOS_FUNCTION Sizes column(std::int64_t j, const Sizes& sizes) const {
     const auto [of_x, of_b, of_residual] = sizes;
     if (scales) scales[j] = of_residual > 0 ? of_residual : 1;
-    if (of_b == infinity) return {infinity, infinity};
-    return {ratio(of_x, of_b), ratio(of_residual, Kokkos::max(of_x, of_b))};
+    return {growth(sizes), ratio(of_residual, Kokkos::max(of_x, of_b))};
+  }
+  template <class Team>
+  KOKKOS_FUNCTION void deliver(const Team& team, const Sizes& sizes) const {
+    if (!(growth(sizes) < growth_limit)) return;
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, out.rows), [&](std::int64_t i) {
+      static_cast<double*>(out.data)[i * out.down] = at(x, i, 0);
+    });
+  }
+  KOKKOS_FUNCTION static double growth(const Sizes& sizes) {
+    return sizes.second == infinity ? infinity : ratio(sizes.first, sizes.second);
   }
 };
 

@@ -35,6 +35,8 @@ struct Solution {
   bool symmetric;
   Matrix residual{};         ///< may be left out, together with `scales`
   double* scales = nullptr;  ///< takes the norm of each of its columns, or 1 for 0
+  Matrix out{};              ///< if given, it takes the one column of x, unless that has grown
+  double growth_limit = 0;   ///< this much
 };
 
 /// Each is the largest over the columns, in the maximum norm.

@@ -40,8 +40,7 @@ void solve_in_double(const Call& call, Routines& routines, const Factors& factor
   const Matrix x = Matrix::dense(data_of<double>(memory), b.rows, b.columns);
   copy(call, x, b);
   substitute(routines, parts.wide, factors.upper, x);
-  require_sound(call, factors, assess(call, {x, b, parts.weights, true}), b);
-  copy(call, out, x);
+  deliver(call, factors, {x, b, parts.weights, true}, b, out);
 }
 
 void solve_by_refinement(const Call& call, Routines& routines, const Factors& factors,

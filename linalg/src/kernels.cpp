@@ -13,6 +13,12 @@ ViewOn<Exec, T**, Kokkos::LayoutStride> view(const Exec&, const Matrix& a) {
   return ViewOn<Exec, T**, Kokkos::LayoutStride>(a.as<T>(), layout);
 }
 
+template <class T, class Exec>
+ViewOn<Exec, const T*, Kokkos::LayoutStride> vector(const Exec&, const Matrix& x) {
+  const Kokkos::LayoutStride layout(x.rows, x.down);
+  return ViewOn<Exec, const T*, Kokkos::LayoutStride>(x.as<T>(), layout);
+}
+
 /// A value for each column of a matrix.
 template <class Exec>
 Broadcast<ViewOn<Exec, const double*, Kokkos::LayoutLeft>> by_column(const Exec&,
@@ -62,16 +68,12 @@ struct AddSquares {
   }
 };
 
-template <class T, class Exec>
-double scaled_norm_on(const Exec& exec, const Matrix& x, void* result) {
-  constexpr const char* label = "kex::linalg::nrm2";
-  const auto entries = strided_vector<Exec, const T>(x);
-  if (!result) {
-    return static_cast<T>(
-        entrywise_reduce(label, exec, AddSquares{}, Squares{}, Square{}, entries));
-  }
+/// Into the T at `result` without waiting, or else as the value.
+template <class T, class Exec, class... Argument>
+double reduce(const Call& call, const Exec& exec, void* result, const Argument&... arguments) {
+  if (!result) return static_cast<T>(entrywise_reduce(call.name, exec, arguments...));
   const ViewOn<Exec, T, Kokkos::LayoutLeft> out(static_cast<T*>(result));
-  entrywise_reduce(label, exec, outputs(out), AddSquares{}, Squares{}, Square{}, entries);
+  entrywise_reduce(call.name, exec, outputs(out), arguments...);
   return 0;
 }
 
@@ -101,9 +103,17 @@ void copy(const Call& call, const Matrix& to, const Matrix& from, double factor)
   });
 }
 
+double sum_of_products(const Call& call, const Matrix& x, const Matrix& y, void* result) {
+  return with_types(call, x, [&]<class T>(const auto& exec, T) {
+    return reduce<T>(call, exec, result, ops::add, 0.0, ops::multiply, vector<T>(exec, x),
+                     vector<T>(exec, y));
+  });
+}
+
 double scaled_norm(const Call& call, const Matrix& x, void* result) {
-  return with_types(
-      call, x, [&]<class T>(const auto& exec, T) { return scaled_norm_on<T>(exec, x, result); });
+  return with_types(call, x, [&]<class T>(const auto& exec, T) {
+    return reduce<T>(call, exec, result, AddSquares{}, Squares{}, Square{}, vector<T>(exec, x));
+  });
 }
 
 void copy_and_narrow(const Call& call, const Matrix& wide, const Matrix& narrow,

@@ -1,6 +1,6 @@
 #pragma once
 
-// Kex's own kernels around the libraries' calls: copies, the norm and refinement.
+// Kex's own kernels around the libraries' calls: copies, reductions and refinement.
 
 #include <kex/linalg/detail/core.hpp>
 
@@ -14,7 +14,8 @@ void finish_host_kernels(const Call& call);
 /// to = factor from, or 0 if the factor is. They have one element type.
 void copy(const Call& call, const Matrix& to, const Matrix& from, double factor = 1);
 
-/// As run_nrm2, in one pass that neither overflows nor underflows.
+// As run_dot and run_nrm2, for any strides. The norm neither overflows nor underflows.
+double sum_of_products(const Call& call, const Matrix& x, const Matrix& y, void* result);
 double scaled_norm(const Call& call, const Matrix& x, void* result);
 
 /// Copies doubles to doubles and to floats.

@@ -48,40 +48,34 @@ std::unique_lock<std::mutex> prepare_blas(const Call& call) {
 const char* letter(bool transposed) { return transposed ? "T" : "N"; }
 
 template <class T>
-double deliver(T value, void* result) {
+double store(T value, void* result) {
   if (result) *static_cast<T*>(result) = value;
   return value;
 }
 
+// On a GPU, Kex's reduction is the faster, and needs no shared handle while it waits.
+
 template <class T, class Exec>
-double dot_on(const Exec& exec, const Matrix& x, const Matrix& y, void* result) {
-  // On a GPU, strided Views also keep it from the shared handle, which it would hold as it waits.
-  const auto any_x = strided_vector<Exec, const T>(x), any_y = strided_vector<Exec, const T>(y);
+double dot_on(const Call& call, const Exec& exec, const Matrix& x, const Matrix& y, void* result) {
   if constexpr (runs_on_host<Exec>) {
     if (x.down == 1 && y.down == 1) {
-      return deliver(
+      return store(
           KokkosBlas::dot(exec, vector<Exec, const T, Left>(x), vector<Exec, const T, Left>(y)),
           result);
     }
-  } else if (result) {
-    const ViewOn<Exec, T, Kokkos::LayoutStride> out(static_cast<T*>(result),
-                                                    Kokkos::LayoutStride());
-    KokkosBlas::dot(exec, out, any_x, any_y);
-    return 0;
   }
-  return deliver(KokkosBlas::dot(exec, any_x, any_y), result);
+  return sum_of_products(call, x, y, result);
 }
 
 template <class T, class Exec>
 double nrm2_on(const Call& call, const Exec& exec, const Matrix& x, void* result) {
-  // Without a BLAS, and into a GPU's memory, it sums plain squares. The host can see whether that
-  // went well.
+  // Without a BLAS it sums plain squares, so see whether they stayed in range.
   if constexpr (runs_on_host<Exec>) {
     using Limits = std::numeric_limits<T>;
     if (x.down == 1) {
       const T norm = KokkosBlas::nrm2(exec, vector<Exec, const T, Left>(x));
       if (norm >= std::sqrt(Limits::min()) / Limits::epsilon() && norm <= Limits::max()) {
-        return deliver(norm, result);
+        return store(norm, result);
       }
     }
   }
@@ -111,8 +105,8 @@ void spmv_on(const Exec& exec, bool transposed, T alpha, const Sparse& a, const 
 
 double run_dot(const Call& call, const Matrix& x, const Matrix& y, void* result) {
   finish_host_kernels(call);
-  return with_types(call, x,
-                    [&]<class T>(const auto& exec, T) { return dot_on<T>(exec, x, y, result); });
+  return with_types(
+      call, x, [&]<class T>(const auto& exec, T) { return dot_on<T>(call, exec, x, y, result); });
 }
 
 double run_nrm2(const Call& call, const Matrix& x, void* result) {

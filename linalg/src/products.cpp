@@ -108,12 +108,8 @@ std::pair<Matrix, bool> as_rows(const Matrix& matrix, bool transposed) {
                           : std::pair(matrix.transposed(), !transposed);
 }
 
-/// Kokkos Kernels' own kernel gives each row a thread or a few, which beats cuSPARSE unless rows
-/// are long or uneven.
-bool suits_own_kernel(const CsrShape& shape, bool transposed) {
-  constexpr int short_row = 32;
-  return !transposed && shape.longest_row <= short_row;
-}
+/// Kokkos Kernels' own kernel gives a short row one thread, which then beats cuSPARSE.
+constexpr int short_row = 8;
 
 void* result_of(const Call& call, bool into) { return into ? call.operands.back().data : nullptr; }
 
@@ -185,7 +181,7 @@ void spmv(const Call& call, std::string_view mode, double alpha, const CsrShape&
     const Sparse a{shape, staging.input(0).data, operand(call, 1).as<int>(),
                    operand(call, 2).as<int>()};
     const Matrix x = staging.input(3);
-    if (suits_own_kernel(shape, transposed) ||
+    if (shape.longest_row <= short_row ||
         !run_vendor_spmv(call, transposed, alpha, a, x, beta, y)) {
       run_spmv(call, transposed, alpha, a, x, beta, y);
     }

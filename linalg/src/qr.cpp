@@ -24,8 +24,7 @@ void solve(const Call& call, Routines& routines, const Factors& factors, const P
   routines.ormqr(parts.wide, parts.tau, rotated);
   copy(call, x, rotated.top(x.rows));
   routines.trsm(parts.wide.top(x.rows), true, false, x);
-  require_sound(call, factors, assess(call, {x, rotated.top(x.rows), parts.weights, false}), b);
-  copy(call, out, x);
+  deliver(call, factors, {x, rotated.top(x.rows), parts.weights, false}, b, out);
 }
 
 }  // namespace

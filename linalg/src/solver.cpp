@@ -27,6 +27,12 @@ Status bind_for_status(const Call& call, Mode last, FunctionRef check, FunctionR
   }
 }
 
+/// Without pivoting, no pivot need show that a matrix is singular, but a solution that outgrows b
+/// this much does: the rounding errors of A x are no longer small beside b.
+double growth_limit(const Factors& factors) {
+  return 1 / (256 * epsilon * std::sqrt(static_cast<double>(factors.rows)));
+}
+
 /// In doubles. Each part of the buffer starts on a cache line of the GPU.
 std::int64_t padded(std::int64_t count) { return (count + 31) / 32 * 32; }
 
@@ -61,10 +67,18 @@ void require_sound(const Call& call, const Factors& factors, const Quality& qual
     require_finite(call, b);
     fail(Status::overflow);
   }
-  // Without pivoting, no pivot need show that the matrix is singular, but such a solution does: the
-  // rounding errors of A x are no longer small beside b.
-  const double rounding = std::sqrt(static_cast<double>(factors.rows)) * epsilon;
-  if (quality.growth * rounding >= 0x1p-8) fail(Status::rank_deficient);
+  if (quality.growth >= growth_limit(factors)) fail(Status::rank_deficient);
+}
+
+void deliver(const Call& call, const Factors& factors, Solution solution, const Matrix& b,
+             const Matrix& out) {
+  // One column needs no verdict on others, which spares a launch after the wait.
+  if (out.columns == 1) {
+    solution.out = out;
+    solution.growth_limit = growth_limit(factors);
+  }
+  require_sound(call, factors, assess(call, solution), b);
+  if (out.columns > 1) copy(call, out, solution.x);
 }
 
 Status run_factor(const Call& call, FactorsPtr& factors, bool mixed, FunctionRef check,

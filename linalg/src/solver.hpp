@@ -48,6 +48,10 @@ Extremes require_finite(const Call& call, const Matrix& input, bool lower = fals
 void require_sound(const Call& call, const Factors& factors, const Quality& quality,
                    const Matrix& b);
 
+/// Copies the solution to `out` if it is sound, and otherwise fails.
+void deliver(const Call& call, const Factors& factors, Solution solution, const Matrix& b,
+             const Matrix& out);
+
 using Factorise = void(const Call&, Routines&, Factors&, const Parts&, const Matrix& a);
 using Solve = void(const Call&, Routines&, const Factors&, const Parts&, const Matrix& x,
                    const Matrix& b);

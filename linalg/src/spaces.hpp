@@ -32,9 +32,4 @@ template <class Exec, class Data, class Layout>
 using ViewOn = Kokkos::View<Data, Layout, Kokkos::Device<Exec, typename Exec::memory_space>,
                             Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
-template <class Exec, class T>
-ViewOn<Exec, T*, Kokkos::LayoutStride> strided_vector(const Matrix& x) {
-  return ViewOn<Exec, T*, Kokkos::LayoutStride>(x.as<T>(), Kokkos::LayoutStride(x.rows, x.down));
-}
-
 }  // namespace kex::linalg::detail

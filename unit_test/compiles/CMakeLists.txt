@@ -4,6 +4,7 @@
 set(pages_of_memInfo docs/mem-info.md)
 set(pages_of_forall docs/forall.md)
 set(pages_of_managed docs/managed.md)
+set(pages_of_linalg docs/linalg.md)
 set(pages_of_kex README.md docs/moving-over.md)
 if(TARGET Kex::managed)
   set(pages_of_mpi docs/mpi.md)

@@ -29,10 +29,16 @@ class Ordering : public testing::Test {
 
   void TearDown() override { set_device_budget(std::nullopt); }
 
-  static CsrMatrix<> identity() {
-    std::vector<int> indices(n + 1);
-    for (int i = 0; i <= n; ++i) indices[i] = i;
-    return {"I", n, n, std::vector(n, 1.0), indices, std::span(indices).first(n)};
+  /// With zeros stored up to `width` entries in the first row. Long rows go to cuSPARSE.
+  static CsrMatrix<double> identity(const std::string& label, int width) {
+    std::vector<int> offsets{0}, indices(width, 0);
+    std::vector<double> values(width - 1, 0);
+    for (int i = 0; i < n; ++i) {
+      if (i > 0) indices.push_back(i);
+      values.push_back(1);
+      offsets.push_back(static_cast<int>(values.size()));
+    }
+    return {label, n, n, values, offsets, indices};
   }
 
   /// Calls that have no result for the host.
@@ -40,7 +46,7 @@ class Ordering : public testing::Test {
     gemv(stream, "N", 1, a, x, 0, y);
     gemm(stream, "T", "N", 1, a, a, 0, c);
     spmv(stream, "N", 1, sparse, x, 1, y);
-    spmv(stream, "T", 1, sparse, x, 1, y);
+    spmv(stream, "T", 1, wide, x, 1, y);
     axpby(stream, -2, x, 1, y);
     nrm2(stream, result, y);
     dot(stream, result, y, x);
@@ -53,11 +59,13 @@ class Ordering : public testing::Test {
   AnyVector<> x = vector(Dense(n, 1, 1), Form::left, "x");
   AnyVector<> y = vector(Dense(n, 1, nan), Form::left, "y");
   ManagedArray<double> result{"result"};
-  CsrMatrix<> sparse = identity();
+  CsrMatrix<double> sparse = identity("I", 1), wide = identity("W", n);
 };
 
 TEST_F(Ordering, InputsGoUpOnceAndOnlyTheResultComesDown) {
   if (!two_copies) GTEST_SKIP() << "needs a GPU or KEX_SIMULATE_DEVICE=1";
+  spmv(stream, "N", 1, wide, ManagedArray<double*>("zeros", n), 0, y);
+  reset_statistics();
   Cholesky cholesky(Precision::mixed);
   QR qr;
   const ToolsLog log = record_tools([&] {
@@ -85,9 +93,6 @@ TEST_F(Ordering, InputsGoUpOnceAndOnlyTheResultComesDown) {
 TEST_F(Ordering, CallsWithoutAResultDoNotWait) {
   enqueue_chain();  // loads the kernels, and makes the handles
   stream.fence();
-#ifdef KEX_HAS_GPU_RUNTIME
-  stall(stream, 1'000'000'000);
-#endif
   const ToolsLog log = record_tools([&] { enqueue_chain(); });
   EXPECT_THAT(log.global_fences, IsEmpty());
   EXPECT_THAT(log.kernels, testing::Not(IsEmpty()));
@@ -95,6 +100,9 @@ TEST_F(Ordering, CallsWithoutAResultDoNotWait) {
                                       Kokkos::Tools::Experimental::device_id(stream))));
 #ifdef KEX_HAS_GPU_RUNTIME
   EXPECT_THAT(log.fences, IsEmpty());
+  // Kokkos fences around each kernel while a tool listens, so this round has none.
+  stall(stream, 1'000'000'000);
+  enqueue_chain();
   EXPECT_FALSE(kex::detail::Queue(kex::detail::place_of("", stream)).record()->done());
 #endif
   EXPECT_EQ(contents(result)(0), 2 * n * n);
@@ -135,7 +143,7 @@ TEST_F(Ordering, ThreadsKeepToTheirOwnStreamsAndShareSolvers) {
       const Dense exact(n, 1, 100 * thread + round);
       const auto u = vector(exact), v = vector(Dense(n, 1, nan));
       for (int repeat = 0; repeat < 5; ++repeat) gemv(own, "N", 1, a, u, 0, v);
-      spmv(own, "T", 1, sparse, v, 0, u);
+      spmv(own, "T", 1, wide, v, 0, u);
       ASSERT_EQ(contents(u), product(dense, exact));
       ASSERT_EQ(round % 2 == 0 ? cholesky.solve(own, u, v) : qr.solve(own, u, v), Status::ok);
       ASSERT_THAT(contents(u).entries, Each(testing::DoubleNear(exact(0), 1e-10)));

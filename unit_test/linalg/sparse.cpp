@@ -27,7 +27,7 @@ std::pair<CsrMatrix<T>, Dense> random_sparse(int rows, int columns, int longest)
 
 template <class T>
 void check_spmv(const AnySpace& where) {
-  // On CUDA, long rows and transposes go to cuSPARSE, if their vectors are aligned.
+  // On CUDA, long rows go to cuSPARSE, if their vectors are aligned.
   for (const auto& [rows, columns, longest] :
        {std::array{300, 200, 5}, {300, 200, 150}, {4, 2, 100}, {5, 3, 0}, {0, 3, 0}}) {
     const auto [a, dense] = random_sparse<T>(rows, columns, longest);
@@ -72,7 +72,7 @@ TEST_P(Sparse, SharesItsValuesAndKeepsItsStructure) {
               throws<ShapeError>("A has shape (2, 2) and is transposed, but x"));
   values.resize(2);
   EXPECT_THAT([&] { spmv(where, "N", 1, a, x, 0, x); }, throws<ShapeError>("were resized"));
-  EXPECT_THROW(spmv(where, "N", 1, CsrMatrix<>(), x, 0, x), AccessError);
+  EXPECT_THROW(spmv(where, "N", 1, CsrMatrix<double>(), x, 0, x), AccessError);
 }
 
 TEST(CsrMatrix, RefusesAMalformedStructure) {

@@ -45,7 +45,7 @@ template <class A>
 concept IndexArray = detail::Copyable<A> && std::integral<detail::EntryOf<A>>;
 
 /// A sparse matrix in compressed rows, counted from 0. Like a managed array, it is a shared handle.
-template <Floating T = double>
+template <Floating T>
 class CsrMatrix {
  public:
   using value_type = T;

@@ -26,7 +26,7 @@ constexpr SpaceKind kind_of() {
   } else if constexpr (std::same_as<Exec, Kokkos::DefaultExecutionSpace>) {
     return SpaceKind::default_device;
   } else {
-    static_assert(std::string_view(Exec::name()) == "Serial",
+    static_assert(is_synchronous<Exec>,  // only Serial is left
                   "kex::linalg: `where` must be of the default host or device space, or Serial");
     return SpaceKind::serial;
   }
@@ -59,7 +59,10 @@ std::invoke_result_t<const Body&, const Call&> with_call(const char* name, const
       const Queue queue(place);
       return body(Call{name, roles, operands, kind_of<Exec>(), &place.exec, queue, queue});
     } else {
-      refuse_unreachable<W, Exec, A...>(name, operands);
+      static_assert(!Where<W>,
+                    "kex::linalg: `where` cannot reach an operand's memory; pass a space that can, "
+                    "such as kex::host for host Views, or use a kex::ManagedArray");
+      refuse_unreachable<AnySpace, Exec, A...>(name, operands);
     }
   });
 }
