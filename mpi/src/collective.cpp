@@ -12,7 +12,8 @@ namespace {
 /// MPI gives an operator no state. A blocking reduction applies it on the calling thread.
 thread_local const Collective::Merge* current_merge = nullptr;
 
-void merge_messages(void* earlier, void* later, int* /*count, always 1*/, MPI_Datatype*) {
+void merge_messages(void* earlier, void* later, int* count, MPI_Datatype*) {
+  if (*count == 0) return;  // there is one message, which MPI may leave to another rank
   current_merge->call(current_merge->combine, earlier, later);
 }
 
