@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <kex/detail/finalize.hpp>
 #include <kex/detail/gpu_runtime.hpp>
 #include <kex/linalg/detail/core.hpp>
 
@@ -58,7 +59,7 @@ class Lease {
   // Never destroyed: without finalize, CUDA may have shut down by then.
   static Stock& stock() {
     static Stock* const all = [] {
-      Kokkos::push_finalize_hook([] { stock().idle.clear(); });
+      kex::detail::at_finalize([] { stock().idle.clear(); });
       return new Stock;
     }();
     return *all;

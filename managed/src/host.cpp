@@ -66,8 +66,6 @@ bool simulating() {
   return on;
 }
 
-void at_finalize(void (*hook)()) { Kokkos::push_finalize_hook(hook); }
-
 void fence_everything(const char* why) { Kokkos::fence(why); }
 
 std::byte* allocate_on_host(std::size_t bytes) {

@@ -20,7 +20,6 @@ enum class Space : unsigned char { host, device, unified };
 /// Whether KEX_SIMULATE_DEVICE is on, in a build without a device.
 bool simulating();
 
-void at_finalize(void (*hook)());
 void fence_everything(const char* why);
 
 /// Memory whose pages have been touched, so that it counts against the limits, or null.

@@ -1,5 +1,6 @@
 #include "registry.hpp"
 
+#include <kex/detail/finalize.hpp>
 #include <kex/error.hpp>
 
 #include "claim.hpp"

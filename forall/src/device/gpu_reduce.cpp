@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include <kex/detail/finalize.hpp>
 #include <kex/detail/stream.hpp>
 
 namespace kex::detail::gpu {
@@ -48,7 +49,7 @@ struct Spare {
 
 Spare& spare() {
   static Spare* const all = [] {
-    Kokkos::push_finalize_hook([] { spare().blocks.clear(); });
+    at_finalize([] { spare().blocks.clear(); });
     return new Spare;
   }();
   return *all;
