@@ -107,7 +107,7 @@ void conjugate_gradient(benchmark::State& state, int side) {
   constexpr int iterations = gpu ? 50 : 10;
   const linalg::CsrMatrix a = example::poisson(side);
   const Vector x = vector(a.rows()), b = vector(a.rows());
-  const example::ConjugateGradient solver(a);
+  example::ConjugateGradient solver(a);
   const auto own = [&] {
     deep_copy(device, x, 0.0);
     solver.solve(device, x, b, 0, iterations);

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <vector>
 
-#include <kex/forall.hpp>
 #include <kex/linalg.hpp>
 
 namespace example {
@@ -33,34 +32,25 @@ inline kex::linalg::CsrMatrix<double> poisson(int side) {
   return {"poisson", n, n, values, offsets, columns};
 }
 
-/// r -= alpha q, and with the new r . r, the scalars for the rest of the iteration.
+/// It is 0 for 0 / 0, so an exact solution that is reached between two tests stays.
+struct Ratio {
+  KOKKOS_FUNCTION double operator()() const { return kex::ops::safe_divide(above(), below()); }
+
+  Number::const_type above, below;
+};
+
 struct UpdateResidual {
-  KOKKOS_FUNCTION void operator()(std::int64_t i, double& sum) const {
-    const double entry = r(i) - step() * q(i);
-    r(i) = entry;
-    sum += entry * entry;
-  }
+  KOKKOS_FUNCTION double operator()(double r, double q) const { return r - alpha() * q; }
 
-  KOKKOS_FUNCTION void final(double& sum) const {
-    alpha() = step();
-    beta() = rr() > 0 ? sum / rr() : 0;
-    rr() = sum;
-  }
-
-  /// An exact solution may be reached between two tests, and must then stay.
-  KOKKOS_FUNCTION double step() const { return pq() != 0 ? rr() / pq() : 0; }
-
-  Vector r;
-  Vector::const_type q;
-  Number::const_type pq;
-  Number rr, alpha, beta;
+  Ratio alpha;
 };
 
 struct UpdateSolutionAndDirection {
-  KOKKOS_FUNCTION Kokkos::pair<double, double> operator()(double x, double p, double r,
-                                                          double alpha, double beta) const {
-    return {x + alpha * p, r + beta * p};
+  KOKKOS_FUNCTION Kokkos::pair<double, double> operator()(double x, double p, double r) const {
+    return {x + alpha() * p, r + beta() * p};
   }
+
+  Ratio alpha, beta;
 };
 
 class ConjugateGradient {
@@ -70,7 +60,7 @@ class ConjugateGradient {
 
   /// Improves x until |b - A x| is at most `tolerance`, and says whether it got there.
   bool solve(const kex::AnySpace& where, const Vector& x, const Vector& b, double tolerance,
-             int most_iterations) const {
+             int most_iterations) {
     kex::linalg::axpby(where, 1.0, b, 0.0, r_);
     kex::linalg::spmv(where, "N", -1.0, a_, x, 1.0, r_);
     kex::linalg::axpby(where, 1.0, r_, 0.0, p_);
@@ -78,10 +68,12 @@ class ConjugateGradient {
     for (int done = 1; done <= most_iterations; ++done) {
       kex::linalg::spmv(where, "N", 1.0, a_, p_, 0.0, q_);
       kex::linalg::dot(where, pq_, p_, q_);
-      kex::forall_reduce("cg::residual", where, r_.size(),
-                         UpdateResidual{r_, q_, pq_, rr_, alpha_, beta_});
-      kex::entrywise("cg::advance", where, kex::outputs(x, p_), UpdateSolutionAndDirection{}, x, p_,
-                     r_, alpha_, beta_);
+      const Ratio alpha{rr_, pq_}, beta{next_rr_, rr_};
+      kex::entrywise("cg::residual", where, r_, UpdateResidual{alpha}, r_, q_);
+      kex::linalg::dot(where, next_rr_, r_, r_);
+      kex::entrywise("cg::advance", where, kex::outputs(x, p_),
+                     UpdateSolutionAndDirection{alpha, beta}, x, p_, r_);
+      std::swap(rr_, next_rr_);
       // The only wait.
       const bool test = done % 10 == 0 || done == most_iterations;
       if (test && std::sqrt(rr_.read(kex::host)()) <= tolerance) return true;
@@ -92,7 +84,7 @@ class ConjugateGradient {
  private:
   kex::linalg::CsrMatrix<double> a_;
   Vector p_, q_, r_;
-  Number pq_{"p.q"}, rr_{"r.r"}, alpha_{"alpha"}, beta_{"beta"};
+  Number pq_{"p.q"}, rr_{"r.r"}, next_rr_{"next r.r"};
 };
 
 }  // namespace example

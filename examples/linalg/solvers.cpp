@@ -3,6 +3,8 @@
 
 #include <iostream>
 
+#include <kex/forall.hpp>
+
 #include "conjugate_gradient.hpp"
 #include "flag.hpp"
 
