@@ -55,13 +55,13 @@ std::invoke_result_t<const Body&, const Call&> with_call(const char* name, const
   (describe(next, arrays), ...);
   using Result = std::invoke_result_t<const Body&, const Call&>;
   return with_place(name, where, [&]<class Exec>(const Place<Exec>& place) -> Result {
+    static_assert(reaches<Exec, A...> || !Where<W>,
+                  "kex::linalg: `where` cannot reach an operand's memory; pass a space that can, "
+                  "such as kex::host for host Views, or use a kex::ManagedArray");
     if constexpr (reaches<Exec, A...>) {
       const Queue queue(place);
       return body(Call{name, roles, operands, kind_of<Exec>(), &place.exec, queue, queue});
     } else {
-      static_assert(!Where<W>,
-                    "kex::linalg: `where` cannot reach an operand's memory; pass a space that can, "
-                    "such as kex::host for host Views, or use a kex::ManagedArray");
       refuse_unreachable<AnySpace, Exec, A...>(name, operands);
     }
   });
