@@ -249,6 +249,22 @@ TEST(Distributed, AReductionThatFailsOnOneRankThrowsOnAll) {
   EXPECT_EQ(sum(), 1);
 }
 
+TEST(Distributed, AResultThatOneRankCannotWriteThrowsOnAll) {
+  const auto x = zeros(blocks_of(8), "x");
+  const kex::ManagedArray<double> total("total");
+  total.overwrite(kex::host)() = 5;
+  const auto sum = [&] {
+    kex::entrywise_reduce(kex::device, kex::outputs(total), ops::add, 1.0, ops::identity, x);
+  };
+  {
+    const auto live = is_last() ? total.read(kex::host) : decltype(total.read(kex::host))();
+    EXPECT_THAT(sum, throws<kex::AccessError>(last_rank(), "\"total\""));
+  }
+  EXPECT_EQ(total.read(kex::host)(), 5);
+  EXPECT_THAT(traffic_of(sum).calls, ElementsAre("Allreduce"));
+  EXPECT_EQ(total.read(kex::host)(), 1);
+}
+
 TEST(Distribution, AMistakeOnOneRankIsRaisedOnAll) {
   const auto with_last = [](std::int64_t extent, Owned owned) {
     return [=] {

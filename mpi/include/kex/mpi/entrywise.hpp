@@ -16,6 +16,39 @@ concept Output = kex::Output<detail::LocalOf<T>>;
 
 }  // namespace mpi
 
+namespace detail {
+
+/// Calls `prepare` first, and every rank throws if that or the local reduction does on any.
+template <class W, class Combine, class Initial, class Map, class... In>
+ReduceResult<Initial, Map, LocalOf<In>...> reduce_over_ranks(FunctionRef prepare,
+                                                             std::string_view label, const W& where,
+                                                             const Combine& combine,
+                                                             const Initial& initial, const Map& map,
+                                                             const In&... inputs) {
+  using Total = ReduceResult<Initial, Map, LocalOf<In>...>;
+  detail::check_distributed_inputs<In...>();
+  constexpr const char* call = ReduceWork::name;
+  const Partition& partition = detail::common_partition(call, inputs...);
+
+  Collective all(call, partition.comm.handle);
+  std::optional<Total> part;
+  all.attempt([&] {
+    detail::require_fits(call, inputs...);
+    prepare();
+    if (partition.owns_nothing) return;
+    part = Reduce<Total, Total>::template call<false>(label, where, combine, initial, map,
+                                                      detail::local_of(inputs)...);
+  });
+  const auto join = [&](const Total& a, const Total& b) {
+    return detail::convert<Total>(combine(a, b));
+  };
+  const std::optional<Total> whole = all.all_reduce(part, join);
+  const Total seed = detail::convert<Total>(initial);
+  return whole ? join(seed, *whole) : seed;
+}
+
+}  // namespace detail
+
 /// The local call on this rank's parts. It sends no message. Every rank throws ShapeError if the
 /// global shapes or the distributions differ.
 template <LaunchSpace W, mpi::Output Out, Functor F, mpi::Input... In>
@@ -48,25 +81,7 @@ template <LaunchSpace W, Functor Combine, Scalar Initial, Functor Map, mpi::Inpu
 [[nodiscard]] ReduceResult<Initial, Map, detail::LocalOf<In>...> entrywise_reduce(
     std::string_view label, const W& where, const Combine& combine, const Initial& initial,
     const Map& map, const In&... inputs) {
-  using Total = ReduceResult<Initial, Map, detail::LocalOf<In>...>;
-  detail::check_distributed_inputs<In...>();
-  constexpr const char* call = detail::ReduceWork::name;
-  const detail::Partition& partition = detail::common_partition(call, inputs...);
-
-  detail::Collective all(call, partition.comm.handle);
-  std::optional<Total> part;
-  all.attempt([&] {
-    detail::require_fits(call, inputs...);
-    if (partition.owns_nothing) return;
-    part = detail::Reduce<Total, Total>::template call<false>(label, where, combine, initial, map,
-                                                              detail::local_of(inputs)...);
-  });
-  const auto join = [&](const Total& a, const Total& b) {
-    return detail::convert<Total>(combine(a, b));
-  };
-  const std::optional<Total> whole = all.all_reduce(part, join);
-  const Total seed = detail::convert<Total>(initial);
-  return whole ? join(seed, *whole) : seed;
+  return detail::reduce_over_ranks([] {}, label, where, combine, initial, map, inputs...);
 }
 
 template <LaunchSpace W, Functor Combine, Scalar Initial, Functor Map, mpi::Input... In>
@@ -86,8 +101,13 @@ void entrywise_reduce(std::string_view label, const W& where, const Outputs<Resu
                       const In&... inputs) {
   static_assert(detail::ArrayTraits<Result>::rank == 0,
                 "kex::entrywise_reduce: the output must be a writable array of rank 0");
-  kex::entrywise(label, where, result, ops::identity,
-                 kex::entrywise_reduce(label, where, combine, initial, map, inputs...));
+  // After the all-reduce, no other rank would hear that the result cannot be written.
+  const auto try_writing = [&] {
+    kex::entrywise(label, where, result, ops::identity, detail::slot<0>(result.arrays));
+  };
+  kex::entrywise(
+      label, where, result, ops::identity,
+      detail::reduce_over_ranks(try_writing, label, where, combine, initial, map, inputs...));
 }
 
 template <LaunchSpace W, Array Result, Functor Combine, Scalar Initial, Functor Map,
