@@ -36,7 +36,8 @@ class Distribution {
   /// Valid while a handle lives.
   MPI_Comm communicator() const { return partition_->comm.handle; }
 
-  /// Whether the same processes own the same entries. All ranks get one answer, without a message.
+  /// Whether the same processes, in the same order, own the same entries. All ranks get one answer,
+  /// without a message.
   friend bool operator==(const Distribution& a, const Distribution& b) {
     return a.partition_->fingerprint == b.partition_->fingerprint;
   }
