@@ -154,7 +154,7 @@ KEX_COMPARISONS() {
   add_sizes("spmv_27_a_row", {30'000, 1'000'000}, [](benchmark::State& state, int n) {
     spmv(state, "N", banded(n, [](int) { return 27; }));
   });
-  add_sizes("spmv_uneven", {1'000'000}, [](benchmark::State& state, int n) {
+  add_sizes("spmv_uneven", {30'000, 1'000'000}, [](benchmark::State& state, int n) {
     spmv(state, "N", banded(n, [](int row) { return row % 1000 == 0 ? 5000 : 5; }));
   });
   add_sizes("cg", {316, 1000, gpu ? 4096 : 2000}, conjugate_gradient);

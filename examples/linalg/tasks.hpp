@@ -65,7 +65,6 @@ struct Task {
   void start(const Stream& stream) const {
     const kex::AnySpace where = is_small(size) ? kex::AnySpace(kex::host) : stream;
     kex::linalg::gemv(where, "N", 1.0, a, x, 0.0, y);
-    y.prefetch(kex::host);
   }
 
   /// Waits for this task alone.

@@ -108,8 +108,11 @@ std::pair<Matrix, bool> as_rows(const Matrix& matrix, bool transposed) {
                           : std::pair(matrix.transposed(), !transposed);
 }
 
-/// Kokkos Kernels' own kernel gives a short row one thread, which then beats cuSPARSE.
-constexpr int short_row = 8;
+/// Kokkos Kernels' own kernel beats cuSPARSE if rows are short, or if the product takes less time
+/// than cuSPARSE's launches. One long row would hold it up.
+bool suits_own_kernel(const CsrShape& shape) {
+  return shape.longest_row <= (shape.entries <= 1 << 21 ? 64 : 8);
+}
 
 void* result_of(const Call& call, bool into) { return into ? call.operands.back().data : nullptr; }
 
@@ -181,8 +184,7 @@ void spmv(const Call& call, std::string_view mode, double alpha, const CsrShape&
     const Sparse a{shape, staging.input(0).data, operand(call, 1).as<int>(),
                    operand(call, 2).as<int>()};
     const Matrix x = staging.input(3);
-    if (shape.longest_row <= short_row ||
-        !run_vendor_spmv(call, transposed, alpha, a, x, beta, y)) {
+    if (suits_own_kernel(shape) || !run_vendor_spmv(call, transposed, alpha, a, x, beta, y)) {
       run_spmv(call, transposed, alpha, a, x, beta, y);
     }
   });

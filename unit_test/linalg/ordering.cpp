@@ -59,7 +59,7 @@ class Ordering : public testing::Test {
   AnyVector<> x = vector(Dense(n, 1, 1), Form::left, "x");
   AnyVector<> y = vector(Dense(n, 1, nan), Form::left, "y");
   ManagedArray<double> result{"result"};
-  CsrMatrix<double> sparse = identity("I", 1), wide = identity("W", n);
+  CsrMatrix<double> sparse = identity("I", 1), wide = identity("W", 2 * n);
 };
 
 TEST_F(Ordering, InputsGoUpOnceAndOnlyTheResultComesDown) {
