@@ -3,6 +3,7 @@
 // Taking arrays for a launch or an access, and letting them go.
 
 #include <thread>
+#include <utility>
 
 #include "array.hpp"
 
@@ -60,17 +61,41 @@ struct Crowded {};
 
 void back_off();
 
+/// Marks work that holds claims, asks for more, and can start afresh. Were it to wait for room, two
+/// threads could each wait for the other's, so Crowded is passed on to whoever holds the claims.
+class Restartable {
+ public:
+  Restartable() : outer_(std::exchange(active_, true)) {}
+  Restartable(const Restartable&) = delete;
+  Restartable& operator=(const Restartable&) = delete;
+  ~Restartable() { active_ = outer_; }
+
+  static bool active() { return active_; }
+
+ private:
+  static inline thread_local bool active_ = false;
+  bool outer_;
+};
+
+/// Calls `attempt` until it does not throw Crowded.
+template <class Attempt>
+void until_uncrowded(const Attempt& attempt) {
+  for (;; back_off()) {
+    try {
+      return attempt();
+    } catch (const Crowded&) {
+      if (Restartable::active()) throw;
+    }
+  }
+}
+
 /// Calls `body(arrays)` under LockedArrays, and starts afresh if it throws Crowded.
 template <class Body>
 void with_locked(const char* call, Claims claims, FunctionRef check, const Body& body) {
-  for (;; back_off()) {
-    try {
-      const LockedArrays locked(call, claims, check);
-      return body(locked.arrays());
-    } catch (const Crowded&) {
-      continue;
-    }
-  }
+  until_uncrowded([&] {
+    const LockedArrays locked(call, claims, check);
+    body(locked.arrays());
+  });
 }
 
 inline constexpr auto no_check = [] {};

@@ -10,8 +10,11 @@
 namespace kex::detail::inline managed {
 namespace {
 
-/// The copy of an overlapping input, which comes before any write, is not taken from the pools.
+/// Work allocates before it writes, so it can run again. The copy of an overlapping input is not
+/// taken from the pools; the workspaces of work that cannot be cut up are, and count in the budget.
 void run_with_room(Work& work, std::span<const Operand> operands) {
+  std::optional<Restartable> restartable;
+  if (!work.divisible()) restartable.emplace();
   try {
     work.run(operands);
   } catch (const OutOfMemory&) {
@@ -25,7 +28,7 @@ void bind_operands(const Queue& queue, std::span<Operand> operands,
   ManagedOperands managed(operands, captured, work);
   tell_tools_region(managed.claims().front()->array().label, [&] {
     try {
-      managed.run(queue, queue, [&] { run_with_room(work, operands); });
+      until_uncrowded([&] { managed.run(queue, queue, [&] { run_with_room(work, operands); }); });
     } catch (const OutOfMemory&) {
       const std::optional<std::size_t> budget = registry().budget();
       const bool on_a_device = queue.side == Side::device && has_two_sides();

@@ -1,5 +1,8 @@
 // Resources, running out, the budget and eviction.
 
+#include <latch>
+#include <thread>
+
 #include <kex/mem_info.hpp>
 
 #include "fixtures.hpp"
@@ -134,6 +137,42 @@ TEST_F(Budget, NeverEvictsAnArrayInUse) {
   const auto open = kex::acquire(kex::device, kex::read(a), kex::read(b));
   EXPECT_THAT([&] { add(kex::device, c, 1); }, throws<OutOfMemory>("\"c\"", "budget is 8.00 KiB"));
   EXPECT_EQ(contents(c)[5], 5);
+}
+
+/// Takes a workspace while it holds its operand, as a solver does, once another thread holds one.
+struct WithWorkspace final : kex::detail::Work {
+  using Operands = std::span<const kex::detail::Operand>;
+
+  explicit WithWorkspace(std::latch& latch) : both_hold(&latch) {}
+
+  const char* call() const override { return "solve"; }
+  bool divisible() const override { return false; }
+  void check(Operands) override {}
+  void run(Operands operands) override {
+    if (both_hold) std::exchange(both_hold, nullptr)->arrive_and_wait();
+    const auto workspace = Ints("workspace", operands[0].extents[0]).overwrite(kex::device);
+    ++completed;
+  }
+
+  std::latch* both_hold;
+  int completed = 0;
+};
+
+TEST_F(Budget, ThatHoldsOneCallWithItsWorkspaceServesTwoThreadsInTurn) {
+  constexpr int count = 1 << 16;
+  kex::set_device_budget(2 * sizeof(int) * count);
+  std::latch both_hold(2);
+  const auto solve = [&] {
+    const Ints operand("operand", count);
+    std::array<kex::detail::Operand, 1> operands;
+    kex::detail::Operand* next = operands.data();
+    kex::detail::describe(next, operand);
+    WithWorkspace work(both_hold);
+    kex::detail::perform(work, kex::detail::place_of("", kex::device), operands);
+    EXPECT_EQ(work.completed, 1);
+  };
+  const std::jthread other(solve);
+  solve();
 }
 
 TEST_F(Budget, EvictsNothingForALaunchThatCannotFit) {

@@ -62,7 +62,8 @@ class Work {
   /// matching pieces of the operands; a reduction then accumulates over the calls.
   virtual void run(std::span<const Operand> operands) = 0;
 
-  /// If not, `run` is called once, with the whole operands.
+  /// If not, `run` gets the whole operands. It starts afresh if it finds no room for its own
+  /// arrays, so it must take those before it writes.
   virtual bool divisible() const { return true; }
 
  protected:
