@@ -36,7 +36,7 @@ void require(bool worked) {
 /// The library's routines on an m x n matrix `f` and a vector `x`.
 struct Direct {
   Direct(int rows, int columns)
-      : m(rows), n(columns), f("f", m, n), x("x", m), tau("tau", n), work("work", 4 * m * n) {}
+      : m(rows), n(columns), f("f", m, n), x("x", m), tau("tau", n), work("work", 4 * f.size()) {}
 
   int m, n;
   Kokkos::View<double**, Kokkos::LayoutLeft> f;
