@@ -61,7 +61,6 @@ static inline void prepare_atomics() {
 template <class... Argument>
 void start(const Exec& exec, void (*kernel)(Argument...), std::uint32_t threads,
            unsigned block_size, const Argument&... argument) {
-  const DeviceScope scope(device_of(exec));
   void* arguments[] = {const_cast<Argument*>(&argument)...};
   const auto* const function = reinterpret_cast<const void*>(kernel);
   const dim3 blocks(static_cast<unsigned>(divide_up(threads, block_size)));
@@ -78,9 +77,11 @@ void start(const Exec& exec, void (*kernel)(Argument...), std::uint32_t threads,
   check(status, "launching a kernel");
 }
 
-/// Calls `launch()`, and shows it to Kokkos Tools as a kernel between `Begin` and `End`.
+/// Calls `launch()` with the instance's device current, and shows it to Kokkos Tools as a kernel
+/// between `Begin` and `End`.
 template <auto Begin, auto End, class Launch>
 void as_kernel(const Exec& exec, std::string_view label, const Launch& launch) {
+  const DeviceScope scope(device_of(exec));
   const bool watched = Kokkos::Tools::profileLibraryLoaded();
   std::uint64_t id = 0;
   if (watched) Begin(std::string(label), Kokkos::Tools::Experimental::device_id(exec), &id);
