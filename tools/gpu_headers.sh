@@ -28,7 +28,8 @@ configure_headers() {
 # The library's sources that have code for a GPU, and a representative set of tests.
 gpu_sources() {
   cd "$kex_source" || exit
-  grep -rlE --include='*.cpp' 'gpu_runtime\.hpp|KEX_HAS_GPU_RUNTIME' ./*/src
+  grep -rlE --include='*.cpp' 'gpu_runtime\.hpp|KEX_HAS_GPU_RUNTIME' ./*/src |
+    grep -v kokkos_kernels # these roots have no Kokkos Kernels
   printf '%s\n' examples/demo.cpp examples/material_model.cpp unit_test/memInfo/spaces.cpp \
     unit_test/forall/{halves,loops,operators,reduce}.cpp linalg/src/{checks,kernels}.cpp
 }

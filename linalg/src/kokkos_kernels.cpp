@@ -7,7 +7,9 @@
 #include <KokkosSparse_spmv.hpp>
 #include <cmath>
 #include <mutex>
+#include <optional>
 
+#include <kex/detail/gpu_runtime.hpp>
 #include <kex/where.hpp>
 
 #include "arithmetic.hpp"
@@ -39,11 +41,25 @@ ViewOn<Exec, T**, Right> rows(const Matrix& a) {
 }
 
 /// Kokkos Kernels has one handle of a GPU's BLAS for all threads, and sets its stream in each call.
-std::unique_lock<std::mutex> prepare_blas(const Call& call) {
-  static std::mutex mutex;
-  finish_host_kernels(call);
-  return call.stream.gpu < 0 ? std::unique_lock<std::mutex>() : std::unique_lock(mutex);
-}
+/// It does not select the stream's device, and a new thread starts on device 0.
+class BlasTurn {
+ public:
+  explicit BlasTurn(const Call& call) {
+    finish_host_kernels(call);
+#ifdef KEX_HAS_GPU_RUNTIME
+    if (call.stream.gpu < 0) return;
+    static std::mutex mutex;
+    lock_ = std::unique_lock(mutex);
+    scope_.emplace(call.stream.gpu);
+#endif
+  }
+
+#ifdef KEX_HAS_GPU_RUNTIME
+ private:
+  std::unique_lock<std::mutex> lock_;
+  std::optional<kex::detail::gpu::DeviceScope> scope_;
+#endif
+};
 
 const char* letter(bool transposed) { return transposed ? "T" : "N"; }
 
@@ -117,7 +133,7 @@ double run_nrm2(const Call& call, const Matrix& x, void* result) {
 
 void run_gemv(const Call& call, bool transposed, double alpha, const Matrix& a, const Matrix& x,
               double beta, const Matrix& y) {
-  const auto lock = prepare_blas(call);
+  const BlasTurn turn(call);
   with_types(call, y, [&]<class Exec, class T>(const Exec& exec, T) {
     KokkosBlas::gemv(exec, letter(transposed), static_cast<T>(alpha), rows<Exec, const T>(a),
                      vector<Exec, const T>(x), static_cast<T>(beta), vector<Exec, T>(y));
@@ -126,7 +142,7 @@ void run_gemv(const Call& call, bool transposed, double alpha, const Matrix& a, 
 
 void run_gemm(const Call& call, bool transposed_a, bool transposed_b, double alpha, const Matrix& a,
               const Matrix& b, double beta, const Matrix& c) {
-  const auto lock = prepare_blas(call);
+  const BlasTurn turn(call);
   with_types(call, c, [&]<class Exec, class T>(const Exec& exec, T) {
     KokkosBlas::gemm(exec, letter(transposed_a), letter(transposed_b), static_cast<T>(alpha),
                      rows<Exec, const T>(a), rows<Exec, const T>(b), static_cast<T>(beta),
