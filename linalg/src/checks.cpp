@@ -111,11 +111,13 @@ struct WeighQr {
   KOKKOS_FUNCTION Sizes entry(std::int64_t i, std::int64_t j) const { return {at(r, i, j)}; }
   KOKKOS_FUNCTION Sizes column(std::int64_t j, const Sizes& sizes) const {
     weights[j] = sizes.first;
+    probe[j] = sizes.first * Kokkos::sin(static_cast<double>(1 + j * j));
     return {sizes.first / at(r, j, j)};
   }
 
   Matrix r;
   double* weights;
+  double* probe;
 };
 
 struct Assess : Solution {
@@ -152,8 +154,8 @@ double weigh_cholesky(const Call& call, const Matrix& a, const Matrix& l, const 
   return by_columns(call, WeighCholesky{a, l, info, weights}, a.rows, 1).first;
 }
 
-double weigh_qr(const Call& call, const Matrix& r, double* weights) {
-  return by_columns(call, WeighQr{r, weights}, r.rows, r.columns, true).first;
+double weigh_qr(const Call& call, const Matrix& r, double* weights, double* probe) {
+  return by_columns(call, WeighQr{r, weights, probe}, r.rows, r.columns, true).first;
 }
 
 Quality assess(const Call& call, const Solution& solution) {

@@ -23,8 +23,8 @@ double weigh_cholesky(const Call& call, const Matrix& a, const Matrix& l, const 
                       double* weights);
 
 /// Sets weights[j] to the largest magnitude in column j of the triangle r, and returns the largest
-/// weights[j] / |r(j, j)|.
-double weigh_qr(const Call& call, const Matrix& r, double* weights);
+/// weights[j] / |r(j, j)|. Sets probe[j] to weights[j] times a patternless number below 1.
+double weigh_qr(const Call& call, const Matrix& r, double* weights, double* probe);
 
 /// Vectors in the units in which the matrix has columns of size 1: x(i, j) counts times
 /// weights[i] and, for a symmetric matrix, b(i, j) and residual(i, j) count over it.

@@ -5,12 +5,26 @@
 namespace kex::linalg::detail {
 namespace {
 
+/// A column that is a small difference of large ones leaves no small pivot. So this also solves for
+/// the right-hand side that grows most, which one step of inverse iteration finds.
+bool has_full_rank(const Call& call, Routines& routines, const Factors& factors, const Matrix& r,
+                   double* weights) {
+  const AccessPtr memory = scratch(call, 2 * r.rows * double_size);
+  const Matrix worst = Matrix::dense(data_of<double>(memory), r.rows, 1);
+  const Matrix x = Matrix::dense(data_of<double>(memory) + r.rows, r.rows, 1);
+  if (!(weigh_qr(call, r, weights, worst.as<double>()) * factors.tolerance() < 1)) return false;
+  routines.trsm(r, true, true, worst);
+  copy(call, x, worst);
+  routines.trsm(r, true, false, x);
+  return assess(call, {x, worst, weights, false}).growth < factors.growth_limit();
+}
+
 void factorise(const Call& call, Routines& routines, Factors& factors, const Parts& parts,
                const Matrix& a) {
   copy(call, parts.wide, a);
   routines.geqrf(parts.wide, parts.tau);
   const Matrix r = parts.wide.top(a.columns);
-  if (weigh_qr(call, r, parts.weights) * factors.tolerance() < 1) return;
+  if (has_full_rank(call, routines, factors, r, parts.weights)) return;
   require_finite(call, a);
   fail(std::isinf(extremes(call, r, false).largest) ? Status::overflow : Status::rank_deficient);
 }

@@ -27,12 +27,6 @@ Status bind_for_status(const Call& call, Mode last, FunctionRef check, FunctionR
   }
 }
 
-/// Without pivoting, no pivot need show that a matrix is singular, but a solution that outgrows b
-/// this much does: the rounding errors of A x are no longer small beside b.
-double growth_limit(const Factors& factors) {
-  return 1 / (256 * epsilon * std::sqrt(static_cast<double>(factors.rows)));
-}
-
 /// In doubles. Each part of the buffer starts on a cache line of the GPU.
 std::int64_t padded(std::int64_t count) { return (count + 31) / 32 * 32; }
 
@@ -67,7 +61,7 @@ void require_sound(const Call& call, const Factors& factors, const Quality& qual
     require_finite(call, b);
     fail(Status::overflow);
   }
-  if (quality.growth >= growth_limit(factors)) fail(Status::rank_deficient);
+  if (quality.growth >= factors.growth_limit()) fail(Status::rank_deficient);
 }
 
 void deliver(const Call& call, const Factors& factors, Solution solution, const Matrix& b,
@@ -75,7 +69,7 @@ void deliver(const Call& call, const Factors& factors, Solution solution, const 
   // One column needs no verdict on others, which spares a launch after the wait.
   if (out.columns == 1) {
     solution.out = out;
-    solution.growth_limit = growth_limit(factors);
+    solution.growth_limit = factors.growth_limit();
   }
   require_sound(call, factors, assess(call, solution), b);
   if (out.columns > 1) copy(call, out, solution.x);
@@ -83,8 +77,9 @@ void deliver(const Call& call, const Factors& factors, Solution solution, const 
 
 Status run_factor(const Call& call, FactorsPtr& factors, bool mixed, FunctionRef check,
                   Factorise* algorithm) {
-  const std::unique_ptr<Routines> routines = routines_for(call);
   if (!factors) factors.reset(new Factors);
+  factors->status.reset();
+  const std::unique_ptr<Routines> routines = routines_for(call);
   const auto check_all = [&] {
     check();
     require_int_extents(call);
@@ -94,7 +89,6 @@ Status run_factor(const Call& call, FactorsPtr& factors, bool mixed, FunctionRef
   };
   const Status status = bind_for_status(call, Mode::read, check_all, [&] {
     const Matrix a = matrix_of(call.operands[0]);
-    factors->status.reset();
     factors->rows = a.rows;
     factors->columns = a.columns;
     factors->mixed = mixed;

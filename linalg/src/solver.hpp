@@ -2,6 +2,7 @@
 
 // What Cholesky and QR share: their storage, their checks, and the way they fail.
 
+#include <cmath>
 #include <mutex>
 #include <optional>
 
@@ -25,6 +26,10 @@ struct Factors {
 
   /// The relative error that rounding can leave in a pivot or in a residual.
   double tolerance() const { return static_cast<double>(rows + 8) * epsilon; }
+
+  /// Without pivoting, no pivot need show that a matrix is singular, but a solution that outgrows b
+  /// this much does: the rounding errors of A x are no longer small beside b.
+  double growth_limit() const { return 1 / (256 * epsilon * std::sqrt(static_cast<double>(rows))); }
 };
 
 /// The parts of a Factors' buffer, in a call's space.

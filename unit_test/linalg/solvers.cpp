@@ -177,6 +177,19 @@ TEST_P(Solvers, NoSingularSystemPassesAsSolved) {
   EXPECT_EQ(solve(where, QR(), hidden, gaussian(80, 1)).status, Status::rank_deficient);
 }
 
+TEST_P(Solvers, QrFindsAColumnThatIsASmallDifferenceOfLargeOnes) {
+  for (const int m : {3, 10, 100, 1000}) {
+    for (int trial = 0; trial < 10; ++trial) {
+      const Dense noise = gaussian(m, 2);
+      const Dense start_end_length = tabulate(m, 3, [&](int i, int j) {
+        const double start = std::round(1e6 * noise(i, 0)), length = std::round(100 * noise(i, 1));
+        return std::array{start, start + length, length}[j];
+      });
+      EXPECT_EQ(QR().factor(where, matrix(start_end_length)), Status::rank_deficient) << m;
+    }
+  }
+}
+
 TEST_P(Solvers, LeastSquaresHasAnErrorWithinTheCondition) {
   constexpr int m = 150, n = 40;
   const Dense u = orthonormal_columns(m, n), v = orthonormal_columns(n, n);
@@ -229,10 +242,12 @@ void check_lifetime(const AnySpace& where, Solver solver) {
   const Dense a = positive_definite(3, 10), exact = gaussian(3, 1);
   const auto source = matrix(a);
   ASSERT_EQ(solver.factor(where, source), Status::ok);
-  EXPECT_EQ(contents(source), a);
-  source.overwrite(host)(0, 0) = nan;
   EXPECT_THAT([&] { (void)solver.factor(where, matrix(Dense(2, 3))); },
               throws<ShapeError>("::factor: A (\"a\") has shape (2, 3)"));
+  EXPECT_THAT(solve_in_place, throws<Error>("call factor first"));
+  ASSERT_EQ(solver.factor(where, source), Status::ok);
+  EXPECT_EQ(contents(source), a);
+  source.overwrite(host)(0, 0) = nan;
   EXPECT_THROW((void)solver.solve(where, matrix(Dense(3, 1)), matrix(Dense(3, 2))), ShapeError);
 
   const Solver moved = std::move(solver);
