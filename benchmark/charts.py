@@ -7,7 +7,11 @@ import json
 import pathlib
 import sys
 
-import matplotlib.pyplot as plt
+try:
+    import matplotlib.pyplot as plt
+except ImportError:
+    print("charts: Matplotlib is not installed, and none were drawn")
+    sys.exit()
 
 COLOURS = ["#1f6fb2", "#e69f00", "#8c8c8c", "#cc79a7"]
 
