@@ -113,6 +113,26 @@ void dot(benchmark::State& state, std::int64_t n) {
        {"Kokkos", [&] { Kokkos::parallel_reduce("dot", n, plain, sum); }, target}});
 }
 
+struct Axpy {
+  Kokkos::View<double> a;
+  Kokkos::View<double*> x, y;
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { y(i) += a() * x(i); }
+};
+
+struct MultiplyAdd {
+  KOKKOS_FUNCTION double operator()(double a, double x, double y) const { return y + a * x; }
+};
+
+void axpy_by_rank_0(benchmark::State& state, std::int64_t n) {
+  const Axpy plain{Kokkos::View<double>("a"), noise<double>(n), noise<double>(n)};
+  Contender by_scalar = with_kex(Exec(), plain.y, MultiplyAdd{}, 0.0, plain.x, plain.y);
+  by_scalar.name = "scalar";
+  compare(state, 1.5 * traffic(plain.x),
+          {with_kex(Exec(), plain.y, MultiplyAdd{}, plain.a, plain.x, plain.y),
+           {"Kokkos", [&] { Kokkos::parallel_for("axpy", n, plain); }, target},
+           by_scalar});
+}
+
 template <std::size_t Rank, class Y, class F, class Plain>
 void compare_forall(benchmark::State& state, const Bounds<Rank, Exec::array_layout>& range,
                     const Y& y, const F& functor, const Plain& plain, const Y& x) {
@@ -128,6 +148,8 @@ void compare_forall(benchmark::State& state, const Bounds<Rank, Exec::array_layo
 void add_loops(std::int64_t edge) {
   const std::int64_t n = edge * edge * edge;
   add("sweep/dot/double/" + std::to_string(n), [=](benchmark::State& state) { dot(state, n); });
+  add("sweep/rank_0/double/" + std::to_string(n),
+      [=](benchmark::State& state) { axpy_by_rank_0(state, n); });
   add("sweep/forall/scale_float/" + std::to_string(n), [=](benchmark::State& state) {
     compare_forall(state, bounds({0}, {n}), noise<float>(n), Scale{}, Scale{}, noise<float>(n));
   });

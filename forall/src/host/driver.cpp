@@ -15,7 +15,10 @@ constexpr std::int64_t uncached_entries = 1 << 19;
 
 /// Chooses the two dimensions that tiles span, and their size.
 Tiles tiles_for(const Plan& plan, std::int64_t most_entries) {
-  if (plan.rank == 1 && std::ranges::all_of(plan.tracks(), &Track::has_unit_step)) {
+  const auto streams = [](const Track& track) {
+    return track.has_unit_step() || track.strides[0] == 0;
+  };
+  if (plan.rank == 1 && std::ranges::all_of(plan.tracks(), streams)) {
     return {plan, 0, 1, {most_entries, most_entries}};
   }
   // Small enough to stay in the first-level cache.

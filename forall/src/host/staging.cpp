@@ -92,13 +92,14 @@ bool Stager::run_staged(const Cursor* tile, std::int64_t columns, std::int64_t r
       if (!needs_buffer(a, tile[a], columns, join_rows)) continue;
       const Cursor buffered{free, sizes_[a], width * sizes_[a]};
       free += room * sizes_[a];
-      if (std::cmp_greater_equal(a, kernel_.outputs)) {
+      // A row's first part is its widest, and has left a repeated value in place.
+      const bool is_there = column > 0 && tile[a].step == 0 && height == 1;
+      if (std::cmp_greater_equal(a, kernel_.outputs) && !is_there) {
         copy_tile(buffered, staged[a], width, height, sizes_[a]);
       }
       staged[a] = buffered;
     }
-    kernel_.contiguous(kernel_.mapping, staged, join_rows ? width * height : width,
-                       join_rows ? 1 : height);
+    run_contiguous(staged, join_rows ? width * height : width, join_rows ? 1 : height);
     for (int a = 0; a < kernel_.outputs; ++a) {
       if (needs_buffer(a, tile[a], columns, join_rows)) {
         copy_tile(offset(tile[a], column, row), staged[a], width, height, sizes_[a]);
