@@ -30,7 +30,8 @@ void require_valid_isa();
 #define KEX_END_LOOPS _Pragma("clang diagnostic pop")
 #elif defined(__GNUC__)
 #define KEX_LOOP __attribute__((flatten, optimize("fp-contract=off", "vect-cost-model=dynamic")))
-#define KEX_SCALAR_LOOP __attribute__((flatten, optimize("fp-contract=off", "no-tree-vectorize")))
+#define KEX_SCALAR_LOOP \
+  __attribute__((flatten, optimize("fp-contract=off", "no-tree-vectorize", "unroll-loops")))
 #define KEX_AVX2_LOOP KEX_LOOP __attribute__((target("avx2,fma")))
 #define KEX_AVX512_LOOP                                                    \
   KEX_LOOP                                                                 \
