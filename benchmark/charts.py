@@ -13,7 +13,7 @@ except ImportError:
     print("charts: Matplotlib is not installed, and none were drawn")
     sys.exit()
 
-COLOURS = ["#1f6fb2", "#e69f00", "#8c8c8c", "#cc79a7"]
+COLOURS = ["#1f6fb2", "#e69f00", "#8c8c8c"]
 
 DEVICE = {
     "contiguous half": "contiguous/half",
@@ -54,7 +54,7 @@ def bars(labels, series, title, unit, form):
         axes.bar_label(drawn, fmt=form, padding=3, fontsize=8)
     axes.set_yticks(range(len(labels)), labels)
     axes.invert_yaxis()
-    axes.margins(x=0.08, y=0.02)
+    axes.margins(x=0.1, y=0.02)
     axes.set_xlabel(unit)
     axes.spines[["top", "right"]].set_visible(False)
     figure.suptitle(title)
@@ -65,8 +65,8 @@ def bars(labels, series, title, unit, form):
 
 def device_chart(labels, runs):
     series = {
-        name: [100 * run["copy"] / run[name] for run in runs]
-        for name in ("Kex", "PyTorch", "Kokkos")
+        name + note: [100 * run["copy"] / run[name] for run in runs]
+        for name, note in (("Kex", ""), ("PyTorch", ", eager"), ("Kokkos", ", default policy"))
         if name in runs[0]
     }
     title = "y = 2.5 x on the GPU, 1 GiB per operand"
