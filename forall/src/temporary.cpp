@@ -101,7 +101,9 @@ Temporary set_aside(const HostThreads& threads, Operand& input) {
   static constexpr std::align_val_t alignment{256};
   return copy_to_new_memory(
       input,
-      [](std::size_t bytes) {
+      [has_room = input.kind->host_has_room](std::size_t bytes) {
+        // Asking takes longer than a small copy, which fits in the margin that the answer leaves.
+        if (has_room != nullptr && bytes > 1 << 20 && !has_room(bytes)) return Temporary();
         return Temporary(::operator new(bytes, alignment, std::nothrow),
                          [](void* memory) { ::operator delete(memory, alignment); });
       },

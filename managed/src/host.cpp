@@ -68,12 +68,16 @@ bool simulating() {
 
 void fence_everything(const char* why) { Kokkos::fence(why); }
 
+bool host_has_room(std::size_t bytes) {
+  std::size_t free = 0, total = 0;
+  return MemGetInfo<Kokkos::HostSpace>(&free, &total) || bytes <= free;
+}
+
 std::byte* allocate_on_host(std::size_t bytes) {
   // One at a time, or two threads would both count on the same free memory.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  std::size_t free = 0, total = 0;
-  if (!MemGetInfo<Kokkos::HostSpace>(&free, &total) && bytes > free) return nullptr;
+  if (!host_has_room(bytes)) return nullptr;
   // On huge pages, arrays that all started at one offset would compete for the same cache sets.
   static std::size_t turn = 0;
   const std::size_t shift = bytes >= huge_page ? ++turn * 5 % 32 * page : 0;

@@ -5,6 +5,7 @@
 #include <kex/managed/memory.hpp>
 
 #include "captures.hpp"
+#include "platform.hpp"
 #include "registry.hpp"
 
 namespace kex::detail::inline managed {
@@ -41,7 +42,8 @@ void bind_operands(const Queue& queue, std::span<Operand> operands,
 }  // namespace
 
 const OperandKind managed_operand{
-    [](const void* window) { return label_of(static_cast<const Window*>(window)); }, bind_operands};
+    [](const void* window) { return label_of(static_cast<const Window*>(window)); }, bind_operands,
+    host_has_room};
 
 ManagedOperands::ManagedOperands(std::span<Operand> operands, std::span<const Captured> captured,
                                  Work& work)

@@ -22,6 +22,8 @@ bool simulating();
 
 void fence_everything(const char* why);
 
+/// By memInfo, and true if that cannot tell.
+bool host_has_room(std::size_t bytes);
 /// Memory whose pages have been touched, so that it counts against the limits, or null.
 std::byte* allocate_on_host(std::size_t bytes);
 void free_on_host(std::byte* data, std::size_t bytes);

@@ -22,6 +22,8 @@ struct Strided {
   Sizes strides;
 };
 
+constexpr std::int64_t room = 2 << 20;
+
 }  // namespace
 
 template <class T>
@@ -32,7 +34,8 @@ struct kex::detail::ArrayTraits<Strided<T>> {
   static constexpr bool reachable_from = true;
 
   static void describe(const Strided<T>& array, Operand& operand) {
-    static constexpr OperandKind kind{[](const void*) { return std::string("strided"); }, nullptr};
+    static constexpr OperandKind kind{[](const void*) { return std::string("strided"); }, nullptr,
+                                      [](std::size_t bytes) { return bytes <= room; }};
     operand.kind = &kind;
     operand.data = reinterpret_cast<std::byte*>(array.data);
     operand.rank = static_cast<int>(array.extents.size());
@@ -208,6 +211,19 @@ void check_cases(const F& functor) {
   for (unsigned seed = 0; seed < 1500 && !testing::Test::HasFailure(); ++seed) {
     check_case<Exec, Out, X, Y>(seed, functor);
   }
+}
+
+TEST(Overlap, IsRefusedIfTheHostHasNoRoomForTheCopy) {
+  std::vector<char> buffer(room + 2, 1);
+  buffer[0] = 7;
+  const auto shift = [&](std::int64_t n) {
+    kex::entrywise(kex::host, Strided<char>{&buffer[1], {n}, {1}}, kex::ops::identity,
+                   Strided<char>{buffer.data(), {n}, {1}});
+  };
+  EXPECT_THAT([&] { shift(room + 1); }, kex::test::throws<kex::OutOfMemory>("no room for a copy"));
+  EXPECT_EQ(buffer[1], 1);
+  shift(room);
+  EXPECT_THAT(std::span(buffer).first(3), testing::ElementsAre(7, 7, 1));
 }
 
 KEX_SPACE_SUITE(RandomLayouts);

@@ -34,6 +34,9 @@ struct OperandKind {
   /// `work.check`, brings them to `queue`, fills in their addresses and calls `work.run`.
   void (*bind)(const Queue& queue, std::span<Operand> operands, std::span<const Captured> captured,
                Work& work);
+
+  /// Whether a copy of so many bytes can be touched on the host. Null leaves that to the allocator.
+  bool (*host_has_room)(std::size_t bytes) = nullptr;
 };
 
 /// A strided array as plain values. Only the first `rank` extents and strides are set.
