@@ -22,7 +22,7 @@ struct Strided {
   Sizes strides;
 };
 
-constexpr std::int64_t room = 2 << 20;
+constexpr std::int64_t host_room = 2 << 20;
 
 }  // namespace
 
@@ -35,7 +35,7 @@ struct kex::detail::ArrayTraits<Strided<T>> {
 
   static void describe(const Strided<T>& array, Operand& operand) {
     static constexpr OperandKind kind{[](const void*) { return std::string("strided"); }, nullptr,
-                                      [](std::size_t bytes) { return bytes <= room; }};
+                                      [](std::size_t bytes) { return bytes <= host_room; }};
     operand.kind = &kind;
     operand.data = reinterpret_cast<std::byte*>(array.data);
     operand.rank = static_cast<int>(array.extents.size());
@@ -214,15 +214,16 @@ void check_cases(const F& functor) {
 }
 
 TEST(Overlap, IsRefusedIfTheHostHasNoRoomForTheCopy) {
-  std::vector<char> buffer(room + 2, 1);
+  std::vector<char> buffer(host_room + 2, 1);
   buffer[0] = 7;
   const auto shift = [&](std::int64_t n) {
     kex::entrywise(kex::host, Strided<char>{&buffer[1], {n}, {1}}, kex::ops::identity,
                    Strided<char>{buffer.data(), {n}, {1}});
   };
-  EXPECT_THAT([&] { shift(room + 1); }, kex::test::throws<kex::OutOfMemory>("no room for a copy"));
+  EXPECT_THAT([&] { shift(host_room + 1); },
+              kex::test::throws<kex::OutOfMemory>("no room for a copy"));
   EXPECT_EQ(buffer[1], 1);
-  shift(room);
+  shift(host_room);
   EXPECT_THAT(std::span(buffer).first(3), testing::ElementsAre(7, 7, 1));
 }
 
