@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <kex/detail/shape_text.hpp>
 #include <kex/error.hpp>
 
 namespace kex::detail {
@@ -12,11 +13,7 @@ std::span<const std::int64_t> shape_of(const Operand& operand) {
 }
 
 std::string with_shape(const Operand& operand) {
-  std::string text;
-  for (const std::int64_t extent : shape_of(operand)) {
-    text += (text.empty() ? "" : ", ") + std::to_string(extent);
-  }
-  return name_of(operand) + " has shape (" + text + ")";
+  return name_of(operand) + " has shape " + shape_text(shape_of(operand));
 }
 
 /// The extent at a distance from the last dimension, where a missing dimension has extent 1.

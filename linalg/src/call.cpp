@@ -1,6 +1,7 @@
 #include "call.hpp"
 
 #include <kex/detail/overlap.hpp>
+#include <kex/detail/shape_text.hpp>
 #include <kex/detail/work.hpp>
 #include <kex/error.hpp>
 
@@ -66,10 +67,9 @@ Matrix matrix_of(const Operand& operand) {
 }
 
 std::string with_shape(const Call& call, std::size_t operand) {
-  const Matrix matrix = matrix_of(call.operands[operand]);
-  const bool has_columns = call.operands[operand].rank > 1;
-  return name_operand(call, operand) + " has shape (" + std::to_string(matrix.rows) +
-         (has_columns ? ", " + std::to_string(matrix.columns) : "") + ')';
+  const Operand& array = call.operands[operand];
+  return name_operand(call, operand) + " has shape " +
+         shape_text(std::span(array.extents).first(array.rank));
 }
 
 void refuse_shape(const Call& call, std::size_t operand, const std::string& reason) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <kex/detail/overlap.hpp>
+#include <kex/detail/shape_text.hpp>
 #include <kex/error.hpp>
 
 #include "arithmetic.hpp"
@@ -169,8 +170,8 @@ void spmv(const Call& call, std::string_view mode, double alpha, const CsrShape&
   // Here Kokkos Kernels reads "C" as conjugate, without the transpose.
   const bool transposed = transposes(call, mode, "NC");
   const auto left = [&] {
-    return "A has shape (" + std::to_string(shape.rows) + ", " + std::to_string(shape.columns) +
-           (transposed ? ") and is transposed" : ")");
+    return "A has shape " + shape_text(std::array<std::int64_t, 2>{shape.rows, shape.columns}) +
+           (transposed ? " and is transposed" : "");
   };
   const auto check = [&] {
     if (operand(call, 0).rows != shape.entries) {

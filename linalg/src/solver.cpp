@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <kex/detail/shape_text.hpp>
 #include <kex/error.hpp>
 
 namespace kex::linalg::detail {
@@ -116,8 +117,9 @@ Status run_solve(const Call& call, const Factors* factors, Solve* algorithm) {
     const Matrix b = matrix_of(call.operands[0]), x = matrix_of(call.operands[1]);
     if (b.rows != factors->rows || x.rows != factors->columns) {
       refuse_shape(call, b.rows != factors->rows ? 0 : 1,
-                   "the factored matrix has shape (" + std::to_string(factors->rows) + ", " +
-                       std::to_string(factors->columns) + "); the order is (where, x, b)");
+                   "the factored matrix has shape " +
+                       shape_text(std::array{factors->rows, factors->columns}) +
+                       "; the order is (where, x, b)");
     }
     if (x.columns != b.columns) refuse_shape(call, 1, with_shape(call, 0));
     require_int_extents(call);

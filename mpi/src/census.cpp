@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include <kex/detail/shape_text.hpp>
+
 namespace kex::detail {
 namespace {
 
@@ -152,14 +154,6 @@ void require_partition(const Census& census) {
          (census.entries < entries   ? ", so some have no owner"
           : census.entries > entries ? ", so some have several owners; leave halos and copies out"
                                      : ", but some have several owners and others none"));
-}
-
-std::string shape_text(std::span<const std::int64_t> shape) {
-  std::string text = "(";
-  for (const std::int64_t extent : shape) {
-    text.append(text.size() > 1 ? ", " : "").append(std::to_string(extent));
-  }
-  return text + ')';
 }
 
 }  // namespace kex::detail

@@ -42,7 +42,4 @@ Census merge(const Census& earlier, const Census& later);
 /// Throws ShapeError unless all ranks gave one shape, and each of its entries has one owner.
 void require_partition(const Census& census);
 
-/// "(4, 5)".
-std::string shape_text(std::span<const std::int64_t> shape);
-
 }  // namespace kex::detail

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kex/detail/shape_text.hpp>
+
 #include "census.hpp"
 
 namespace kex::detail {
